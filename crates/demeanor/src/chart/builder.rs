@@ -1,0 +1,105 @@
+use std::sync::Arc;
+
+use super::Chart;
+use crate::{
+    def::{ChartDef, EventDef, Rule, StateDef, VariableDef},
+    error::{Diagnostic, ErrorKind, Problems, Result},
+    name::Name,
+    value::Value,
+};
+
+/// Writes or changes a chart in Rust. Mistakes are reported together by [`build`](Self::build).
+///
+/// ```
+/// use demeanor::{Chart, StateDef, from};
+///
+/// let chart = Chart::builder()
+///     .state("alive")
+///     .substate("alive", "idle")
+///     .substate("alive", StateDef::new("attack").lock(0.6))
+///     .state(StateDef::new("dead").final_state())
+///     .transition(from("idle").on("attack").to("attack"))
+///     .transition(from("alive").on("killed").to("dead").force())
+///     .build()?;
+///
+/// let peaceful = chart.edit().remove_transition(from("idle").to("attack")).remove_state("attack");
+/// assert!(peaceful.build()?.state("attack").is_err());
+/// # Ok::<(), demeanor::Error>(())
+/// ```
+#[must_use]
+pub struct ChartBuilder {
+    def: ChartDef,
+    problems: Problems,
+}
+
+impl ChartBuilder {
+    /// Adds a parameter. The default gives its type.
+    pub fn param(mut self, name: impl Name, default: impl Into<Value>) -> Self {
+        self.def.params.push(VariableDef::new(name, default));
+        self
+    }
+
+    /// Gives an event data or a buffer. Other events need not be declared.
+    pub fn event(mut self, event: EventDef) -> Self {
+        self.def.events.push(event);
+        self
+    }
+
+    /// Adds a template, named as the state is.
+    pub fn template(mut self, template: StateDef) -> Self {
+        self.def.templates.push(template);
+        self
+    }
+
+    /// Changes the root, as in `.root(StateDef::parallel)`.
+    pub fn root(mut self, change: impl FnOnce(StateDef) -> StateDef) -> Self {
+        self.def.root = change(self.def.root);
+        self
+    }
+
+    /// Adds a state at the top level. The first is the initial one.
+    pub fn state(self, state: impl Into<StateDef>) -> Self {
+        self.apply(|def| def.add_state(None, state.into()))
+    }
+
+    /// Adds a state inside one that was added before.
+    pub fn substate(self, parent: impl Name, state: impl Into<StateDef>) -> Self {
+        self.apply(|def| def.add_state(Some(parent.name()), state.into()))
+    }
+
+    /// Adds a transition, last in priority, to a state that was added before.
+    pub fn transition(self, rule: Rule) -> Self {
+        self.apply(|def| def.add_transition(rule))
+    }
+
+    /// Removes a state with its children and its own transitions. A transition that still leads
+    /// to it is an error.
+    pub fn remove_state(self, state: impl Name) -> Self {
+        self.apply(|def| def.remove_state(state.name()))
+    }
+
+    /// Removes the transitions of the pattern's source that have the events and targets it names.
+    pub fn remove_transition(self, pattern: Rule) -> Self {
+        self.apply(|def| def.remove_transitions(&pattern))
+    }
+
+    /// Checks and compiles the chart.
+    pub fn build(mut self) -> Result<Arc<Chart>> {
+        let chart = Chart::new(self.def);
+        if let Err(error) = &chart {
+            error.diagnostics().iter().for_each(|problem| self.problems.push(problem.clone()));
+        }
+        self.problems.check(ErrorKind::InvalidChart).and(chart)
+    }
+
+    fn apply(mut self, edit: impl FnOnce(&mut ChartDef) -> Result<(), Diagnostic>) -> Self {
+        self.problems.keep(edit(&mut self.def));
+        self
+    }
+}
+
+impl From<ChartDef> for ChartBuilder {
+    fn from(def: ChartDef) -> Self {
+        Self { def, problems: Problems::default() }
+    }
+}

@@ -1,0 +1,125 @@
+//! Compiles actions.
+
+use super::{Compiler, expressions::find_param};
+use crate::{
+    chart::{Action, Branch, Send},
+    def::{ActionDef, IfDef, SendDef, Text},
+    error::Diagnostic,
+    expr, limits,
+};
+
+impl Compiler {
+    pub(super) fn actions(&mut self, defs: &[ActionDef]) -> Vec<Action> {
+        self.nested_actions(defs, 0)
+    }
+
+    fn nested_actions(&mut self, defs: &[ActionDef], depth: usize) -> Vec<Action> {
+        let compile = |compiler: &mut Self, def: &ActionDef| match def {
+            ActionDef::Line(line) => compiler.line(&line.tail(line.len())),
+            ActionDef::Send(send) => compiler.send(send),
+            ActionDef::Cancel(id) => Ok(Action::Cancel(compiler.chart.send_ids.intern(id))),
+            ActionDef::If(branch) => compiler.branch(branch, depth),
+        };
+        defs.iter().filter_map(|def| self.attempt(|compiler| compile(compiler, def))).collect()
+    }
+
+    fn line(&mut self, line: &Text) -> Result<Action, Diagnostic> {
+        if let Some((name, rest)) = expr::leading_name(line) {
+            let (target, rest) = (line.part(0..line.len() - rest.len()), line.tail(rest.len()));
+            let operator =
+                ["==", "=", "+=", "-=", "*=", "/="].into_iter().find(|op| rest.starts_with(op));
+            match operator {
+                Some("==") => {
+                    return Err(rest
+                        .problem("an action cannot compare")
+                        .help("assign with one `=`"));
+                }
+                Some(operator) => {
+                    return self.assign(
+                        name,
+                        &target,
+                        operator,
+                        &rest.tail(rest.len() - operator.len()),
+                    );
+                }
+                None if name == "raise"
+                    && line[name.len()..].chars().next().is_none_or(char::is_whitespace) =>
+                {
+                    return self.event(&rest).map(Action::Raise);
+                }
+                None => self.refuse_near_miss(line, name, &rest)?,
+            }
+        }
+        if line.is_empty() {
+            return Err(line.problem("an action is empty"));
+        }
+        Ok(Action::Game(self.chart.actions.intern(line)))
+    }
+
+    /// Any text can name one of the game's actions, so a slip would go unnoticed without this.
+    fn refuse_near_miss(&self, line: &Text, name: &str, rest: &str) -> Result<(), Diagnostic> {
+        let params = &self.chart.params.names;
+        let is_arithmetic = ["+", "- ", "--", "*", "/", "%", "<", ">", "!", ":="]
+            .iter()
+            .any(|op| rest.starts_with(op));
+        let assigned = line
+            .split_once('=')
+            .map(|(target, _)| target.trim_end_matches(['+', '-', '*', '/', ' ']));
+        let help = if rest == "()" {
+            format!("write `{name}` without brackets")
+        } else if is_arithmetic && params.first(name).is_some() {
+            format!("to change the parameter, write `{name} = ...`")
+        } else if let Some(param) = assigned.filter(|target| params.first(target).is_some()) {
+            format!("write the name in backticks: {}", expr::quoted(param))
+        } else if name == "event" && rest.starts_with('.') && assigned.is_some() {
+            "an event's fields cannot be changed; assign to a parameter".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(line.problem(format!("`{line}` is not an action")).help(help))
+    }
+
+    fn assign(
+        &mut self,
+        name: &str,
+        target: &Text,
+        operator: &str,
+        value: &Text,
+    ) -> Result<Action, Diagnostic> {
+        let (param, ty) =
+            find_param(&self.chart, name).map_err(|problem| problem.at(target.place()))?;
+        let value = match operator.trim_end_matches('=') {
+            "" => self.value_for(name, ty, value)?,
+            math => {
+                self.expression(value)?;
+                let whole = format!("{} {math} ({value})", expr::quoted(name));
+                self.value_for(name, ty, &Text::new(whole, value.place()))?
+            }
+        };
+        Ok(Action::Assign { param, value })
+    }
+
+    fn send(&mut self, def: &SendDef) -> Result<Action, Diagnostic> {
+        let event = self.event(&def.event)?;
+        let mut data = Vec::new();
+        for (field, value) in &def.data {
+            let found = self.chart.events.field(event, field);
+            let (position, ty) = found.map_err(|problem| problem.at(field.place()))?;
+            data.push((position, ty, self.value_for(field, ty, value)?));
+        }
+        let after = def.after.as_ref().map(|text| self.duration(text)).transpose()?;
+        let id = def.id.as_ref().map(|id| self.chart.send_ids.intern(id));
+        Ok(Action::Send(Box::new(Send { event, data, after, id })))
+    }
+
+    fn branch(&mut self, def: &IfDef, depth: usize) -> Result<Action, Diagnostic> {
+        if depth == limits::EXPRESSION_DEPTH {
+            return Err(def
+                .guard
+                .problem(format!("`if` actions are nested more than {depth} levels deep")));
+        }
+        let then = self.nested_actions(&def.then, depth + 1);
+        let otherwise = self.nested_actions(&def.otherwise, depth + 1);
+        Ok(Action::If(Box::new(Branch { guard: self.condition(&def.guard)?, then, otherwise })))
+    }
+}

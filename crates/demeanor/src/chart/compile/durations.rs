@@ -1,0 +1,75 @@
+//! Compiles durations: fixed ones, random ranges and expressions.
+
+use super::Compiler;
+use crate::{
+    chart::{Drawn, Duration, Length, Lock},
+    def::Text,
+    error::Diagnostic,
+    time,
+    value::Type,
+};
+
+impl Compiler {
+    /// A duration that belongs to the current state, and is evaluated on its entry.
+    pub(super) fn length(&mut self, role: &str, text: &Text) -> Result<Length, Diagnostic> {
+        Ok(match self.duration(text)? {
+            Duration::Fixed(length) => Length::Fixed(length),
+            duration => {
+                let cell = self.new_cell();
+                self.current().drawn.push(Drawn {
+                    cell,
+                    duration,
+                    label: format!("{role}: {text}"),
+                });
+                Length::Drawn(cell)
+            }
+        })
+    }
+
+    pub(super) fn lock(&mut self, text: &Text) -> Result<Lock, Diagnostic> {
+        match self.expression(text) {
+            Ok(typed) if typed.ty == Type::Bool => Ok(Lock::While(typed.expr)),
+            _ => self.length("lock", text).map(Lock::For),
+        }
+    }
+
+    pub(super) fn duration(&mut self, text: &Text) -> Result<Duration, Diagnostic> {
+        let Some(dots) = text.find("..").filter(|_| self.expression(text).is_err()) else {
+            return self.single_duration(text);
+        };
+        let low = self.single_duration(&text.part(0..dots))?;
+        let high = self.single_duration(&text.part(dots + 2..text.len()))?;
+        if matches!((&low, &high), (Duration::Fixed(low), Duration::Fixed(high)) if low > high) {
+            let problem = text.problem(format!("the range `{text}` runs backwards"));
+            return Err(
+                problem.help("put the shorter first, and give each its unit: `100ms..300ms`")
+            );
+        }
+        self.is_random = true;
+        Ok(Duration::Between(Box::new([low, high])))
+    }
+
+    fn single_duration(&mut self, text: &Text) -> Result<Duration, Diagnostic> {
+        if let Some(length) = time::literal(text) {
+            return length.map(Duration::Fixed).map_err(|problem| problem.at(text.place()));
+        }
+        if text.trim_end().ends_with('%') {
+            let problem = text.problem("a share of a clip is not supported yet");
+            return Err(problem.help(time::HOW_TO_WRITE));
+        }
+        let typed = self.expression(text).map_err(|problem| {
+            let is_misspelt = !text.contains(['+', '*', '/', '('])
+                && text.starts_with(|c: char| c.is_ascii_digit());
+            match is_misspelt {
+                true => {
+                    text.problem(format!("`{text}` is not a duration")).help(time::HOW_TO_WRITE)
+                }
+                false => problem,
+            }
+        })?;
+        let typed = typed
+            .into_number()
+            .map_err(|problem| problem.at(text.place()).help(time::HOW_TO_WRITE))?;
+        Ok(Duration::Seconds(typed.expr, typed.ty))
+    }
+}

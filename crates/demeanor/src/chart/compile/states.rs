@@ -1,0 +1,90 @@
+//! Compiles each state's own keys, and lays out its cells.
+
+use super::{Compiler, Defs};
+use crate::{
+    chart::{Cell, Initial, Ix, Kind, ROOT},
+    def::{InitialDef, StateDef},
+    error::Diagnostic,
+};
+
+impl Compiler {
+    /// Compiles a state and all inside it, with cells from `free_cell`, and returns their end.
+    /// As with slots, children that exclude each other share cells.
+    pub(super) fn subtree(&mut self, defs: &Defs, state: Ix, free_cell: Cell) -> Cell {
+        self.state = state;
+        self.current().cells = free_cell..free_cell;
+        self.own_keys(defs[usize::from(state)]);
+
+        let own_end = self.current().cells.end;
+        let is_parallel = self.chart.tree[state].kind == Kind::Parallel;
+        let children: Vec<Ix> = self.chart.tree.all_children(state).collect();
+        children.into_iter().fold(own_end, |end, child| {
+            end.max(self.subtree(defs, child, if is_parallel { end } else { own_end }))
+        })
+    }
+
+    fn own_keys(&mut self, def: &StateDef) {
+        let node = self.chart.tree[self.state];
+        if let Some(lock) = def.lock.as_ref().filter(|_| self.state == ROOT) {
+            self.report(lock.problem("the root is never exited, so it cannot be locked"));
+        }
+        self.current().lock = self.optional(&def.lock, Self::lock);
+        self.current().enter = self.actions(def.enter.as_deref().unwrap_or_default());
+        self.current().exit = self.actions(def.exit.as_deref().unwrap_or_default());
+        if let Some(initial) = &def.initial {
+            self.current().initial =
+                self.attempt(|compiler| compiler.initial(initial)).unwrap_or_default();
+        }
+        if self.can_complete() {
+            self.done_event();
+        }
+        if self.chart.tree.all_children(self.state).any(|child| self.chart.tree[child].is_history())
+        {
+            self.current().memory = Some(self.chart.layout.slots_and_history);
+            self.chart.layout.slots_and_history += node.inner_slots().len();
+            self.chart.uses.history = true;
+        }
+
+        let first = self.chart.transitions.len() as u32;
+        def.transitions.iter().for_each(|transition| self.transition(transition));
+        self.current().transitions = first..self.chart.transitions.len() as u32;
+
+        let state = &mut self.chart.states[usize::from(self.state)];
+        state.has_entry_work =
+            !state.enter.is_empty() || !state.drawn.is_empty() || node.kind == Kind::Final;
+        state.has_exit_work = !state.exit.is_empty() || !state.cells.is_empty();
+        self.chart.uses.locks |= state.lock.is_some();
+        self.chart.uses.regions |= node.kind == Kind::Parallel;
+    }
+
+    fn initial(&mut self, def: &InitialDef) -> Result<Initial, Diagnostic> {
+        let tree = &self.chart.tree;
+        let node = tree[self.state];
+        let outer = if node.is_history() { node.parent } else { self.state };
+        let targets = self.targets(&def.to, |reference| {
+            let target = tree.resolve_inside(outer, reference)?;
+            if node.is_history() && tree[target].is_history() && tree[target].parent == outer {
+                return Err(Diagnostic::new(
+                    "a history node cannot fall back on itself or its twin",
+                ));
+            }
+            Ok(target)
+        })?;
+        Ok(Initial { targets, actions: self.actions(&def.actions) })
+    }
+
+    fn can_complete(&self) -> bool {
+        let tree = &self.chart.tree;
+        let has_final = || tree.children(self.state).any(|child| tree[child].kind == Kind::Final);
+        self.state != ROOT && (tree[self.state].kind == Kind::Parallel || has_final())
+    }
+
+    /// The event that the current state raises on completing.
+    pub(super) fn done_event(&mut self) -> u32 {
+        let done = self.current().done.unwrap_or_else(|| {
+            let name = format!("done.state.{}", self.chart.tree.names.get(self.state));
+            self.chart.events.add_own(&name, self.state)
+        });
+        *self.current().done.insert(done)
+    }
+}

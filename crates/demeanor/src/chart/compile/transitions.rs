@@ -1,0 +1,171 @@
+//! Compiles transitions.
+
+use super::{
+    Compiler,
+    index::{Pattern, Trigger},
+};
+use crate::{
+    chart::{Events, Identity, Length, Route, Timing, Transition},
+    def::{Text, TransitionDef, joined},
+    error::Diagnostic,
+    time,
+    value::{self, Value},
+};
+
+impl Compiler {
+    pub(super) fn transition(&mut self, def: &TransitionDef) {
+        let [force, listen, reenter, next_frame] =
+            [&def.force, &def.listen, &def.reenter, &def.next_frame]
+                .map(|text| self.optional(text, |_, text| flag(text)).unwrap_or(false));
+        self.attempt(|_| check_keys(def, listen));
+        let route = self.attempt(|compiler| compiler.route(def, reenter)).unwrap_or_default();
+        let timing = self.timing(def, &route, next_frame);
+
+        let mut patterns = Vec::new();
+        for text in &def.on {
+            self.attempt(|compiler| compiler.pattern(text, &mut patterns));
+        }
+        self.trigger_events = patterns.iter().map(|pattern| pattern.event()).collect();
+        let guard = self.optional(&def.guard, Self::condition);
+        let actions = self.actions(&def.actions);
+        self.trigger_events.clear();
+
+        let index = self.chart.transitions.len() as u32;
+        if timing.is_some() {
+            self.current().timed.push(index);
+        }
+        self.chart.uses.polling |= def.on.is_empty();
+        self.chart.uses.listeners |= listen;
+        self.triggers.push(Trigger { patterns, listen });
+        self.chart.transitions.push(Transition {
+            source: self.state,
+            force,
+            is_plain: !def.on.is_empty() && guard.is_none() && timing.is_none(),
+            can_hold: def.on.is_empty()
+                && def.after.is_none()
+                && def.every.is_none()
+                && !def.to.is_empty(),
+            guard,
+            timing,
+            route,
+            actions,
+        });
+    }
+
+    fn pattern(&mut self, text: &Text, patterns: &mut Vec<Pattern>) -> Result<(), Diagnostic> {
+        match text.as_str() {
+            "*" => patterns.push(Pattern::Family(Events::OTHER)),
+            "done" => {
+                let own = self.done_event();
+                // The same name, raised or sent by hand, belongs to no state in particular.
+                let name = self.chart.events.names.get(own).to_owned();
+                patterns.extend([own, self.chart.events.intern(&name)].map(Pattern::Exactly));
+            }
+            name => {
+                let family = text.part(0..name.strip_suffix(".*").unwrap_or(name).len());
+                patterns.push(Pattern::Family(self.event(&family)?));
+            }
+        }
+        Ok(())
+    }
+
+    fn timing(
+        &mut self,
+        def: &TransitionDef,
+        route: &Route,
+        next_frame: bool,
+    ) -> Option<Box<Timing>> {
+        let keys = [
+            ("after", &def.after),
+            ("before", &def.before),
+            ("every", &def.every),
+            ("cooldown", &def.cooldown),
+        ];
+        if keys.iter().all(|(_, text)| text.is_none()) && !next_frame {
+            return None;
+        }
+        let identity = identity(def);
+        let [after, before, every, cooldown] = keys.map(|(key, text)| {
+            let role = format!(
+                "on [{}] to [{}] do [{}] {key}",
+                joined(&def.on),
+                joined(&def.to),
+                identity.actions
+            );
+            self.optional(text, |compiler, text| compiler.length(&role, text))
+        });
+        if let (Some(Length::Fixed(opens)), Some(Length::Fixed(closes)), Some(text)) =
+            (after, before, &def.before)
+            && closes < opens
+        {
+            self.report(
+                text.problem("this window closes before it opens")
+                    .help("swap `after` and `before`"),
+            );
+        }
+
+        let source_slot = self.chart.tree[self.state].slot.into();
+        let exits_source = route.scope.is_some_and(|scope| scope.slots().contains(&source_slot));
+        let is_timer = def.on.is_empty() && (after.is_some() || every.is_some());
+        let fired = (is_timer && !exits_source).then(|| self.new_cell());
+        let cooldown = cooldown.map(|length| {
+            self.next_cooldown += 1;
+            (length, self.next_cooldown - 1)
+        });
+        if next_frame && self.current().frame_mark.is_none() {
+            self.current().frame_mark = Some(self.new_cell());
+            self.chart.uses.next_frame = true;
+        }
+        Some(Box::new(Timing { after, before, every, fired, cooldown, next_frame, identity }))
+    }
+}
+
+fn flag(text: &Text) -> Result<bool, Diagnostic> {
+    let value = value::parse(text).ok().and_then(Value::as_bool);
+    value.ok_or_else(|| {
+        text.problem(format!("`{text}` is not a bool")).help("write `true` or `false`")
+    })
+}
+
+fn check_keys(def: &TransitionDef, listen: bool) -> Result<(), Diagnostic> {
+    let listen = def.listen.as_ref().filter(|_| listen);
+    let (key, message, help) = if listen.is_some() && def.on.is_empty() {
+        (listen, "`listen` needs `on`", "name the event to listen for")
+    } else if listen.is_some() && !def.to.is_empty() {
+        (listen, "a listener cannot have `to`", "put the target in a transition of its own")
+    } else if !def.on.is_empty() {
+        (
+            def.every.as_ref(),
+            "`every` cannot be used with `on`",
+            "limit an event's rate with `cooldown`",
+        )
+    } else {
+        return Ok(());
+    };
+    key.map_or(Ok(()), |key| Err(key.problem(message).help(help)))
+}
+
+/// Spacing, the order of events and the unit of a duration make no difference to it.
+fn identity(def: &TransitionDef) -> Identity {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let keys = |keys: &[(&str, &Option<Text>)]| {
+        joined(keys.iter().filter_map(|(key, text)| {
+            let text = text.as_ref()?;
+            let length = time::literal(text).and_then(Result::ok);
+            Some(format!(
+                "{key} {}",
+                length.map_or_else(|| squeezed(text), |length| format!("{length}ns"))
+            ))
+        }))
+    };
+    let mut events: Vec<&str> = def.on.iter().map(Text::as_str).collect();
+    events.sort_unstable();
+    Identity {
+        trigger: match events[..] {
+            [] => keys(&[("after", &def.after), ("every", &def.every)]),
+            _ => format!("on {}", joined(events)),
+        },
+        actions: squeezed(&joined(&def.actions)),
+        conditions: keys(&[("if", &def.guard), ("after", &def.after), ("before", &def.before)]),
+    }
+}

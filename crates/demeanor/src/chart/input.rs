@@ -1,0 +1,47 @@
+//! Checks what the game passes in against the chart.
+
+use std::borrow::Cow;
+
+use super::{Chart, Event, EventId, Events, Lookup, ParamId};
+use crate::{
+    error::{ErrorKind, Result},
+    name::Name,
+    value::{Bits, Value},
+};
+
+pub(crate) const NO_DATA: &[(&str, Value)] = &[];
+
+impl Chart {
+    /// An event that the chart does not know is no mistake: the same input may go to many charts.
+    #[inline(always)]
+    pub(crate) fn make_event(
+        &self,
+        event: impl Lookup<EventId>,
+        data: &[(impl Name, impl Into<Value> + Copy)],
+    ) -> Result<Cow<'_, Event>> {
+        let id = event.index_by(self, |name| Ok(self.events.nearest(name)))?;
+        let mut event = Cow::Borrowed(&self.events[id].blank);
+        for (field, value) in data.iter().filter(|_| id != Events::OTHER) {
+            let outcome = self.events.set(event.to_mut(), field.name(), (*value).into());
+            outcome.map_err(|problem| problem.into_error(ErrorKind::InvalidValue))?;
+        }
+        Ok(event)
+    }
+
+    #[inline]
+    pub(crate) fn check_param(
+        &self,
+        param: impl Lookup<ParamId>,
+        value: Value,
+    ) -> Result<(u32, Bits)> {
+        let index = param.index_in(self)?;
+        let bits = value.bits_for(self.params.names.get(index), self.params.types[index as usize]);
+        Ok((index, bits.map_err(|problem| problem.into_error(ErrorKind::InvalidValue))?))
+    }
+
+    #[inline]
+    pub(crate) fn read_param(&self, params: &[Bits], param: impl Lookup<ParamId>) -> Result<Value> {
+        let index = param.index_in(self)? as usize;
+        Ok(Value::from_bits(params[index], self.params.types[index]))
+    }
+}

@@ -1,0 +1,169 @@
+//! A chart, checked and frozen into the tables that machines step through.
+
+mod builder;
+mod compile;
+mod entry;
+mod events;
+mod ids;
+mod input;
+mod names;
+mod tables;
+mod tree;
+
+use std::{fmt, sync::Arc};
+
+pub use builder::ChartBuilder;
+pub(crate) use compile::standalone;
+pub(crate) use entry::{Entry, Planner};
+pub(crate) use events::{Event, Events};
+pub use ids::{ActionId, EventId, GuardId, Id, Lookup, Named, ParamId, StateId};
+pub(crate) use input::NO_DATA;
+pub(crate) use names::Names;
+pub(crate) use tables::*;
+pub(crate) use tree::{Ix, Kind, NONE, Node, ROOT, Scope, Tree};
+
+use crate::{
+    def::ChartDef,
+    error::Result,
+    value::{Bits, Type},
+};
+
+/// A checked, immutable chart, which any number of machines share.
+///
+/// ```
+/// use demeanor::{Chart, from};
+///
+/// let chart = Chart::builder()
+///     .param("dist", 30.0)
+///     .state("idle")
+///     .state("rush")
+///     .transition(from("idle").guard("dist < 10").to("rush"))
+///     .build()?;
+/// assert_eq!(chart.states().count(), 2);
+/// # Ok::<(), demeanor::Error>(())
+/// ```
+pub struct Chart {
+    /// Tells this chart's ids from another's.
+    pub(crate) tag: u32,
+    pub(crate) def: ChartDef,
+    pub(crate) tree: Tree,
+    /// What each of the tree's nodes does.
+    pub(crate) states: Vec<State>,
+    pub(crate) transitions: Vec<Transition>,
+    pub(crate) events: Events,
+    pub(crate) params: Params,
+    pub(crate) actions: Names,
+    pub(crate) guards: Names,
+    pub(crate) send_ids: Names,
+    pub(crate) layout: Layout,
+    pub(crate) uses: Uses,
+}
+
+#[derive(Default)]
+pub(crate) struct Params {
+    pub names: Names,
+    pub types: Vec<Type>,
+    pub defaults: Vec<Bits>,
+}
+
+impl Chart {
+    /// Checks a definition and compiles it. The error lists every problem that was found.
+    pub fn new(def: ChartDef) -> Result<Arc<Self>> {
+        compile::chart(def).map(Arc::new)
+    }
+
+    /// Starts a chart written in Rust.
+    pub fn builder() -> ChartBuilder {
+        ChartDef::default().into()
+    }
+
+    /// Starts a changed copy of this chart, for [`Machine::reload`](crate::Machine::reload).
+    pub fn edit(&self) -> ChartBuilder {
+        self.def.clone().into()
+    }
+
+    /// The definition, with its templates applied.
+    pub fn def(&self) -> &ChartDef {
+        &self.def
+    }
+
+    /// Finds a state by the end of its path, such as `attack` or `alive/attack`.
+    pub fn state(&self, state: impl Lookup<StateId>) -> Result<Named<'_, StateId>> {
+        self.find(state)
+    }
+
+    /// Finds an event. A name such as `hit.fire` that the chart does not mention counts as the
+    /// longest start of it that the chart does. It is an error if nothing could match it.
+    pub fn event(&self, event: impl Lookup<EventId>) -> Result<Named<'_, EventId>> {
+        self.find(event)
+    }
+
+    /// Finds a parameter.
+    pub fn param(&self, param: impl Lookup<ParamId>) -> Result<Named<'_, ParamId>> {
+        self.find(param)
+    }
+
+    /// Finds one of the game's actions.
+    pub fn action(&self, action: impl Lookup<ActionId>) -> Result<Named<'_, ActionId>> {
+        self.find(action)
+    }
+
+    /// Finds one of the guards that the game answers.
+    pub fn guard(&self, guard: impl Lookup<GuardId>) -> Result<Named<'_, GuardId>> {
+        self.find(guard)
+    }
+
+    /// Every state but the root, in file order.
+    pub fn states(&self) -> impl Iterator<Item = Named<'_, StateId>> {
+        self.all(&self.tree.names).skip(1)
+    }
+
+    /// The events that a transition could take from the game.
+    pub fn events(&self) -> impl Iterator<Item = Named<'_, EventId>> {
+        self.all(&self.events.names).filter(|event| self.events.is_expected(event.index() as u32))
+    }
+
+    /// The parameters, in file order.
+    pub fn params(&self) -> impl Iterator<Item = Named<'_, ParamId>> {
+        self.all(&self.params.names)
+    }
+
+    /// The actions that the game carries out.
+    pub fn actions(&self) -> impl Iterator<Item = Named<'_, ActionId>> {
+        self.all(&self.actions)
+    }
+
+    /// The guards that the game answers.
+    pub fn guards(&self) -> impl Iterator<Item = Named<'_, GuardId>> {
+        self.all(&self.guards)
+    }
+
+    /// A state's transitions that open or close as time passes.
+    #[inline]
+    pub(crate) fn timed(&self, state: Ix) -> impl Iterator<Item = (&Transition, &Timing)> {
+        let transitions =
+            self.states[usize::from(state)].timed.iter().map(|&t| &self.transitions[t as usize]);
+        transitions.filter_map(|transition| Some((transition, transition.timing.as_deref()?)))
+    }
+
+    #[inline]
+    pub(crate) fn named<I: Id>(&self, index: impl Into<u32>) -> Named<'_, I> {
+        Named::new(self, index.into())
+    }
+
+    fn find<I: Id>(&self, what: impl Lookup<I>) -> Result<Named<'_, I>> {
+        what.index_in(self).map(|index| self.named(index))
+    }
+
+    fn all<I: Id>(&self, names: &Names) -> impl Iterator<Item = Named<'_, I>> {
+        (0..names.len() as u32).map(|index| self.named(index))
+    }
+}
+
+impl fmt::Debug for Chart {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut chart = f.debug_struct("Chart");
+        chart.field("name", &self.def.name).field("states", &self.states().count());
+        chart.finish_non_exhaustive()
+    }
+}

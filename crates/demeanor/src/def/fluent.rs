@@ -1,0 +1,119 @@
+//! Short ways to write states and events in Rust.
+
+use super::{ActionDef, ArgumentDef, EventDef, StateDef, Text, VariableDef};
+use crate::{name::Name, time::Seconds, value::Value};
+
+impl StateDef {
+    /// An empty state.
+    ///
+    /// ```
+    /// let attack = demeanor::StateDef::new("attack").lock(0.6).on_enter("combo = combo + 1");
+    /// ```
+    pub fn new(name: impl Name) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Makes all of its children active together.
+    pub fn parallel(self) -> Self {
+        self.of_kind("parallel")
+    }
+
+    /// Makes entering it complete its parent.
+    pub fn final_state(self) -> Self {
+        self.of_kind("final")
+    }
+
+    /// Makes it lead to the child that was active when its parent was last exited.
+    pub fn history(self) -> Self {
+        self.of_kind("history")
+    }
+
+    /// Makes it lead to all that was active inside its parent when that was last exited.
+    pub fn deep_history(self) -> Self {
+        self.of_kind("deep-history")
+    }
+
+    /// Enters this state by default instead of the first child. Call it once for each region.
+    pub fn initial(mut self, state: impl Name) -> Self {
+        self.initial.get_or_insert_default().to.push(state.into());
+        self
+    }
+
+    /// Lets only a forced transition exit it for this long.
+    pub fn lock(self, time: impl Seconds) -> Self {
+        Self { lock: Some(Text::of_seconds(time)), ..self }
+    }
+
+    /// Lets only a forced transition exit it while this expression holds.
+    pub fn lock_while(self, guard: &str) -> Self {
+        Self { lock: Some(guard.into()), ..self }
+    }
+
+    /// Adds an action to run on entry.
+    pub fn on_enter(mut self, action: impl Into<ActionDef>) -> Self {
+        self.enter.get_or_insert_default().push(action.into());
+        self
+    }
+
+    /// Adds an action to run on exit.
+    pub fn on_exit(mut self, action: impl Into<ActionDef>) -> Self {
+        self.exit.get_or_insert_default().push(action.into());
+        self
+    }
+
+    /// Takes the keys that it does not have from a template.
+    pub fn uses(self, template: impl Name) -> Self {
+        Self { template: Some(template.into()), ..self }
+    }
+
+    /// Fills in one of its template's `$arguments`.
+    pub fn with(mut self, argument: &str, value: impl Name) -> Self {
+        self.arguments.push(ArgumentDef { name: argument.into(), values: vec![value.into()] });
+        self
+    }
+
+    fn of_kind(self, kind: &str) -> Self {
+        Self { kind: Some(kind.into()), ..self }
+    }
+}
+
+impl EventDef {
+    /// An event with no settings.
+    ///
+    /// ```
+    /// let hit = demeanor::EventDef::new("hit").field("damage", 0).buffer(0.15);
+    /// ```
+    pub fn new(name: impl Name) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Adds a field. The default gives its type.
+    pub fn field(mut self, name: impl Name, default: impl Into<Value>) -> Self {
+        self.data.push(VariableDef::new(name, default));
+        self
+    }
+
+    /// Lets it wait this long when it enables nothing.
+    pub fn buffer(self, time: impl Seconds) -> Self {
+        Self { buffer: Some(Text::of_seconds(time)), ..self }
+    }
+}
+
+impl VariableDef {
+    /// A variable whose default gives its type.
+    pub fn new(name: impl Name, default: impl Into<Value>) -> Self {
+        Self { name: name.into(), ty: None, default: Some(default.into().to_string().into()) }
+    }
+}
+
+impl<N: Name> From<N> for StateDef {
+    fn from(name: N) -> Self {
+        Self::new(name)
+    }
+}
+
+impl<N: Name> From<N> for ActionDef {
+    fn from(line: N) -> Self {
+        Self::Line(line.into())
+    }
+}

@@ -1,0 +1,210 @@
+//! A chart as people write it: plain data, with every value still in words.
+//!
+//! Each file format is a function to or from a [`ChartDef`], and [`Chart::new`] checks all of them
+//! in the same way. The fields mirror the keys of a chart file.
+//!
+//! [`Chart::new`]: crate::Chart::new
+
+mod edit;
+mod fluent;
+mod rule;
+mod template;
+mod text;
+
+pub use rule::{Rule, from, from_any};
+pub(crate) use template::expand;
+pub use text::Text;
+
+use std::fmt;
+
+use crate::error::Place;
+
+/// A whole chart.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ChartDef {
+    /// The version of the format, which is 1.
+    pub version: Option<Text>,
+    /// The chart's name.
+    pub name: Option<Text>,
+    /// The parameters.
+    pub params: Vec<VariableDef>,
+    /// The events that carry data or are buffered.
+    pub events: Vec<EventDef>,
+    /// States to take keys from. Each one's name is the template's.
+    pub templates: Vec<StateDef>,
+    /// The state that holds all others. Its name is not used.
+    pub root: StateDef,
+}
+
+/// A parameter, or a field of an event. It needs a type, a default or both.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct VariableDef {
+    /// Its name.
+    pub name: Text,
+    /// `bool`, `int` or `float`.
+    pub ty: Option<Text>,
+    /// Its value until it is set.
+    pub default: Option<Text>,
+}
+
+/// An event's settings. Events such as `hit.fire` inherit those of `hit`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct EventDef {
+    /// Its name.
+    pub name: Text,
+    /// The fields that it carries.
+    pub data: Vec<VariableDef>,
+    /// How long it waits when it enables nothing.
+    pub buffer: Option<Text>,
+}
+
+/// A state and all that is inside it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct StateDef {
+    /// Its name: any text without `/`.
+    pub name: Text,
+    /// `parallel`, `final`, `history` or `deep-history`.
+    pub kind: Option<Text>,
+    /// The template to take keys from.
+    pub template: Option<Text>,
+    /// The values of the template's `$arguments`.
+    pub arguments: Vec<ArgumentDef>,
+    /// What is entered by default, or a history node's fallback.
+    pub initial: Option<InitialDef>,
+    /// A duration or a guard. While it lasts, only a forced transition exits this state.
+    pub lock: Option<Text>,
+    /// Run on entry. An empty list overrides a template's; `None` does not.
+    pub enter: Option<Vec<ActionDef>>,
+    /// Run on exit. An empty list overrides a template's; `None` does not.
+    pub exit: Option<Vec<ActionDef>>,
+    /// Its transitions, in priority order.
+    pub transitions: Vec<TransitionDef>,
+    /// Its children.
+    pub states: Vec<StateDef>,
+}
+
+/// The value of one of a template's `$arguments`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ArgumentDef {
+    /// Its name, without the `$`.
+    pub name: Text,
+    /// One value, or a list to fill in where a list may stand.
+    pub values: Vec<Text>,
+}
+
+/// A state's default entry.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct InitialDef {
+    /// The states to enter, one for each region.
+    pub to: Vec<Text>,
+    /// Run before they are entered.
+    pub actions: Vec<ActionDef>,
+}
+
+/// One transition. Its flags are `true` or `false`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TransitionDef {
+    /// Where it is in the source file.
+    pub place: Option<Place>,
+    /// The events that trigger it. With none, it is checked all the time.
+    pub on: Vec<Text>,
+    /// A condition that has to hold.
+    pub guard: Option<Text>,
+    /// It opens this long after its source was entered.
+    pub after: Option<Text>,
+    /// It closes this long after its source was entered.
+    pub before: Option<Text>,
+    /// It opens again this long after it fired.
+    pub every: Option<Text>,
+    /// Its targets, one for each region.
+    pub to: Vec<Text>,
+    /// Run between the exits and the entries.
+    pub actions: Vec<ActionDef>,
+    /// Whether a target that is already active restarts.
+    pub reenter: Option<Text>,
+    /// Whether it outranks unforced transitions and ignores locks.
+    pub force: Option<Text>,
+    /// Whether it runs on every delivery, without competing.
+    pub listen: Option<Text>,
+    /// Whether it stays closed until its source has been through a whole tick.
+    pub next_frame: Option<Text>,
+    /// It is closed this long after it was taken.
+    pub cooldown: Option<Text>,
+    /// `external` or `internal`, to exit and enter as SCXML does.
+    pub kind: Option<Text>,
+}
+
+/// One action.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ActionDef {
+    /// `strike`, `hp = hp - 1` or `raise landed`.
+    Line(Text),
+    /// Sends an event to the machine itself.
+    Send(SendDef),
+    /// Withdraws the delayed events that were sent with this id.
+    Cancel(Text),
+    /// Runs one of two lists.
+    If(IfDef),
+}
+
+/// An event that a chart sends to itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SendDef {
+    /// The event.
+    pub event: Text,
+    /// The delay.
+    pub after: Option<Text>,
+    /// A name to cancel it by.
+    pub id: Option<Text>,
+    /// An expression for each of the event's fields that should not have its default.
+    pub data: Vec<(Text, Text)>,
+}
+
+/// A choice between two lists of actions.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct IfDef {
+    /// The condition.
+    pub guard: Text,
+    /// Run if it holds.
+    pub then: Vec<ActionDef>,
+    /// Run if it does not.
+    pub otherwise: Vec<ActionDef>,
+}
+
+/// One line for a person to read, as on the arrow of a diagram.
+impl fmt::Display for ActionDef {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "{line}"),
+            Self::Cancel(id) => write!(f, "cancel {id}"),
+            Self::Send(SendDef { event, after, id, data }) => {
+                write!(f, "send {event}")?;
+                data.iter().try_for_each(|(field, value)| write!(f, " {field}={value}"))?;
+                after.iter().try_for_each(|delay| write!(f, " after {delay}"))?;
+                id.iter().try_for_each(|id| write!(f, " as {id}"))
+            }
+            Self::If(IfDef { guard, then, otherwise }) => {
+                write!(f, "if {guard} then [{}]", joined(then))?;
+                if otherwise.is_empty() {
+                    Ok(())
+                } else {
+                    write!(f, " else [{}]", joined(otherwise))
+                }
+            }
+        }
+    }
+}
+
+pub(crate) fn joined(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,106 @@
+use super::{ActionDef, Text, TransitionDef};
+use crate::{name::Name, time::Seconds};
+
+/// A transition and its source, written in Rust. Start one with [`from`] or [`from_any`].
+///
+/// `C` holds the closures that an [`Fsm`](crate::Fsm) lets a transition have.
+///
+/// ```
+/// use demeanor::from;
+///
+/// let combo = from("slash").on("attack").after(0.4).before(0.6).to("thrust");
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Rule<C = ()> {
+    pub(crate) source: Option<Text>,
+    pub(crate) def: TransitionDef,
+    pub(crate) closures: C,
+}
+
+/// Starts a transition that applies while this state is active.
+pub fn from(state: impl Name) -> Rule {
+    Rule { source: Some(state.into()), ..from_any() }
+}
+
+/// Starts a transition that applies in every state.
+pub fn from_any() -> Rule {
+    Rule { source: None, def: TransitionDef::default(), closures: () }
+}
+
+impl<C> Rule<C> {
+    /// Waits for this event, instead of being checked all the time. Call it again for another.
+    pub fn on(self, event: impl Name) -> Self {
+        self.change(|def| def.on.push(event.into()))
+    }
+
+    /// Needs this expression to hold, such as `"dist < 10"`. Call it again for another.
+    pub fn guard(self, expression: &str) -> Self {
+        self.change(|def| {
+            def.guard = Some(match &def.guard {
+                Some(earlier) => format!("({earlier}) and ({expression})").into(),
+                None => expression.into(),
+            });
+        })
+    }
+
+    /// Opens this long after the source was entered.
+    pub fn after(self, time: impl Seconds) -> Self {
+        self.change(|def| def.after = Some(Text::of_seconds(time)))
+    }
+
+    /// Closes this long after the source was entered.
+    pub fn before(self, time: impl Seconds) -> Self {
+        self.change(|def| def.before = Some(Text::of_seconds(time)))
+    }
+
+    /// Opens again this long after it fired.
+    pub fn every(self, time: impl Seconds) -> Self {
+        self.change(|def| def.every = Some(Text::of_seconds(time)))
+    }
+
+    /// Closes for this long after it was taken, even across exits.
+    pub fn cooldown(self, time: impl Seconds) -> Self {
+        self.change(|def| def.cooldown = Some(Text::of_seconds(time)))
+    }
+
+    /// Leads to this state. Call it once for each region.
+    pub fn to(self, state: impl Name) -> Self {
+        self.change(|def| def.to.push(state.into()))
+    }
+
+    /// Adds an action, such as `"hp = hp - 1"` or the name of one of the game's.
+    pub fn action(self, action: impl Into<ActionDef>) -> Self {
+        self.change(|def| def.actions.push(action.into()))
+    }
+
+    /// Restarts a target that is already active.
+    pub fn reenter(self) -> Self {
+        self.change(|def| def.reenter = Some("true".into()))
+    }
+
+    /// Outranks unforced transitions and ignores locks.
+    pub fn force(self) -> Self {
+        self.change(|def| def.force = Some("true".into()))
+    }
+
+    /// Runs whenever its event is delivered, without competing with other transitions.
+    pub fn listen(self) -> Self {
+        self.change(|def| def.listen = Some("true".into()))
+    }
+
+    /// Stays closed until the source has been through a whole tick.
+    pub fn next_frame(self) -> Self {
+        self.change(|def| def.next_frame = Some("true".into()))
+    }
+
+    /// Sets keys in the words of a chart file, for what the other methods do not cover.
+    ///
+    /// ```
+    /// demeanor::from("idle").to("patrol").change(|def| def.after = Some("1s..3s".into()));
+    /// ```
+    pub fn change(mut self, change: impl FnOnce(&mut TransitionDef)) -> Self {
+        change(&mut self.def);
+        self
+    }
+}

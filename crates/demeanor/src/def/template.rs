@@ -1,0 +1,276 @@
+//! Applies templates, and refuses a chart that is too large as soon as that shows.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{ActionDef, ArgumentDef, ChartDef, StateDef, Text};
+use crate::{
+    error::{Diagnostic, ErrorKind, Problems, Result},
+    limits,
+};
+
+/// The same chart without templates.
+pub(crate) fn expand(mut def: ChartDef) -> Result<ChartDef> {
+    let templates = std::mem::take(&mut def.templates);
+    let mut expander =
+        Expander { templates: HashMap::new(), states: 0, bytes: 0, problems: Problems::default() };
+    for template in &templates {
+        if expander.templates.insert(&template.name, template).is_some() {
+            let message = format!("the template `{}` is defined twice", template.name);
+            expander.problems.push(template.name.problem(message));
+        }
+    }
+    let outcome = expander.expand(&mut def.root, 0);
+    expander.problems.keep(outcome);
+    expander.problems.check(ErrorKind::InvalidChart).map(|()| def)
+}
+
+struct Expander<'a> {
+    templates: HashMap<&'a str, &'a StateDef>,
+    states: usize,
+    bytes: usize,
+    problems: Problems,
+}
+
+impl Expander<'_> {
+    /// Fails only on a limit; lesser problems are collected.
+    fn expand(&mut self, state: &mut StateDef, depth: usize) -> Result<(), Diagnostic> {
+        if depth > limits::STATE_DEPTH {
+            let message =
+                format!("states are nested more than {} levels deep", limits::STATE_DEPTH);
+            let help = "flatten the chart, or look for a template that contains itself";
+            return Err(state.name.problem(message).help(help));
+        }
+        if self.states > limits::STATES {
+            let message = format!("the chart has more than the limit of {} states", limits::STATES);
+            return Err(state.name.problem(message).help("split it into several charts"));
+        }
+        self.states += 1;
+
+        let mut used = HashSet::new();
+        while let Some(name) = state.template.take().filter(|_| !self.problems.is_full()) {
+            let outcome = if used.insert(name.to_string()) {
+                self.apply(&name, state)
+            } else {
+                state.arguments.clear();
+                Err(name.problem(format!("the template `{name}` uses itself")))
+            };
+            self.problems.keep(outcome);
+            if self.bytes > limits::TEMPLATE_BYTES {
+                let limit = limits::TEMPLATE_BYTES >> 20;
+                return Err(
+                    name.problem(format!("templates grow the chart past the limit of {limit} MiB"))
+                );
+            }
+        }
+        if let Some(argument) = state.arguments.first() {
+            self.problems.push(
+                argument.name.problem("`with` needs `use`").help("name the template with `use`"),
+            );
+        }
+        state.states.iter_mut().try_for_each(|child| self.expand(child, depth + 1))
+    }
+
+    fn apply(&mut self, name: &Text, state: &mut StateDef) -> Result<(), Diagnostic> {
+        let arguments = std::mem::take(&mut state.arguments);
+        let mut template =
+            self.templates.get(name.as_str()).copied().cloned().ok_or_else(|| {
+                let mut known: Vec<&str> = self.templates.keys().copied().collect();
+                known.sort_unstable();
+                Diagnostic::unknown("template", name, known).at(name.place())
+            })?;
+        let mut filler = Filler::new(name, &arguments, &mut self.bytes);
+
+        // What the state overrides needs no arguments, though it may still mention them.
+        let mut overridden = StateDef::default();
+        override_with(&state.kind, &mut template.kind, &mut overridden.kind);
+        override_with(&state.initial, &mut template.initial, &mut overridden.initial);
+        override_with(&state.lock, &mut template.lock, &mut overridden.lock);
+        override_with(&state.enter, &mut template.enter, &mut overridden.enter);
+        override_with(&state.exit, &mut template.exit, &mut overridden.exit);
+        override_with(&state.states, &mut template.states, &mut overridden.states);
+        filler.state(&mut overridden);
+        filler.problems.clear();
+        filler.state(&mut template);
+        filler.finish().into_iter().for_each(|problem| self.problems.push(problem));
+
+        state.kind = state.kind.take().or(template.kind);
+        state.initial = state.initial.take().or(template.initial);
+        state.lock = state.lock.take().or(template.lock);
+        state.enter = state.enter.take().or(template.enter);
+        state.exit = state.exit.take().or(template.exit);
+        state.states.append(&mut template.states);
+        state.transitions.append(&mut template.transitions);
+        (state.template, state.arguments) = (template.template, template.arguments);
+        Ok(())
+    }
+}
+
+fn override_with<T: Default + PartialEq>(own: &T, inherited: &mut T, overridden: &mut T) {
+    if *own != T::default() {
+        std::mem::swap(inherited, overridden);
+    }
+}
+
+/// Fills in the `$arguments` of one use of a template.
+struct Filler<'a> {
+    template: &'a Text,
+    arguments: &'a [ArgumentDef],
+    by_name: HashMap<&'a str, &'a [Text]>,
+    mentioned: HashSet<String>,
+    bytes: &'a mut usize,
+    problems: Vec<Diagnostic>,
+}
+
+impl<'a> Filler<'a> {
+    fn new(template: &'a Text, arguments: &'a [ArgumentDef], bytes: &'a mut usize) -> Self {
+        let by_name =
+            arguments.iter().map(|argument| (&*argument.name, &*argument.values)).collect();
+        Self {
+            template,
+            arguments,
+            by_name,
+            mentioned: HashSet::new(),
+            bytes,
+            problems: Vec::new(),
+        }
+    }
+
+    fn finish(mut self) -> Vec<Diagnostic> {
+        let mut known: Vec<&str> = self.mentioned.iter().map(String::as_str).collect();
+        known.sort_unstable();
+        let unknown =
+            self.arguments.iter().filter(|argument| !self.mentioned.contains(&*argument.name));
+        self.problems.extend(unknown.take(limits::DIAGNOSTICS).map(
+            |ArgumentDef { name, .. }| {
+                Diagnostic::unknown("template argument", name, known.iter().copied())
+                    .at(name.place())
+            },
+        ));
+        self.problems
+    }
+
+    fn state(&mut self, state: &mut StateDef) {
+        *self.bytes += size_of_val(state) + size_of_val(&state.transitions[..]);
+        self.text(&mut state.name);
+        self.optional([&mut state.kind, &mut state.template, &mut state.lock]);
+        state.arguments.iter_mut().for_each(|argument| self.list(&mut argument.values));
+        if let Some(initial) = &mut state.initial {
+            self.list(&mut initial.to);
+            self.actions(&mut initial.actions);
+        }
+        state.enter.iter_mut().chain(&mut state.exit).for_each(|actions| self.actions(actions));
+        for def in &mut state.transitions {
+            self.list(&mut def.on);
+            self.list(&mut def.to);
+            self.actions(&mut def.actions);
+            self.optional([&mut def.guard, &mut def.after, &mut def.before, &mut def.every]);
+            self.optional([&mut def.reenter, &mut def.force, &mut def.listen, &mut def.next_frame]);
+            self.optional([&mut def.cooldown, &mut def.kind]);
+        }
+        state.states.iter_mut().for_each(|child| self.state(child));
+    }
+
+    fn actions(&mut self, actions: &mut Vec<ActionDef>) {
+        for mut action in std::mem::take(actions) {
+            *self.bytes += size_of::<ActionDef>();
+            match &mut action {
+                ActionDef::Line(line) => {
+                    actions
+                        .extend(self.spread(std::mem::take(line)).into_iter().map(ActionDef::Line));
+                    continue;
+                }
+                ActionDef::Cancel(id) => self.text(id),
+                ActionDef::Send(send) => {
+                    self.text(&mut send.event);
+                    self.optional([&mut send.after, &mut send.id]);
+                    send.data.iter_mut().for_each(|(_, value)| self.text(value));
+                }
+                ActionDef::If(branch) => {
+                    self.text(&mut branch.guard);
+                    self.actions(&mut branch.then);
+                    self.actions(&mut branch.otherwise);
+                }
+            }
+            actions.push(action);
+        }
+    }
+
+    fn optional<const N: usize>(&mut self, texts: [&mut Option<Text>; N]) {
+        texts.into_iter().flatten().for_each(|text| self.text(text));
+    }
+
+    fn list(&mut self, list: &mut Vec<Text>) {
+        *list = std::mem::take(list).into_iter().flat_map(|text| self.spread(text)).collect();
+    }
+
+    /// An item of a list, which an argument may turn into several.
+    fn spread(&mut self, mut item: Text) -> Vec<Text> {
+        if let Some((name, "")) = item.strip_prefix('$').and_then(|rest| self.argument_name(rest))
+            && let Some(values) = self.by_name.get(name).filter(|_| self.has_room())
+        {
+            self.mentioned.insert(name.to_owned());
+            *self.bytes +=
+                values.iter().map(|value| size_of::<ActionDef>() + value.len()).sum::<usize>();
+            return values.to_vec();
+        }
+        self.text(&mut item);
+        vec![item]
+    }
+
+    fn text(&mut self, text: &mut Text) {
+        *self.bytes += size_of::<Text>() + text.len();
+        let (mut filled, mut rest, mut place) = (String::new(), text.as_str(), text.place());
+        while let Some((before, after)) = rest.split_once('$').filter(|_| self.has_room()) {
+            filled.push_str(before);
+            let Some((name, after)) = self.argument_name(after) else {
+                filled.push('$');
+                rest = after.strip_prefix('$').unwrap_or(after);
+                continue;
+            };
+            if let Some(value) = self.value(name) {
+                // When the argument is the whole text, a mistake in it is in the `with`.
+                if rest.len() == text.len() && before.is_empty() && after.is_empty() {
+                    place = value.place();
+                }
+                filled.push_str(value);
+                *self.bytes += value.len();
+            }
+            rest = after;
+        }
+        *text = Text::new(filled + rest, place);
+    }
+
+    /// Splits the name off what follows a `$`. A `-` belongs to it only if an argument is so named.
+    fn argument_name<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
+        if let Some(inside) = text.strip_prefix('{') {
+            return inside.split_once('}');
+        }
+        let end = |also: char| {
+            text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == also))
+                .unwrap_or(text.len())
+        };
+        let length = if self.by_name.contains_key(&text[..end('-')]) { end('-') } else { end('_') };
+        (length > 0).then(|| text.split_at(length))
+    }
+
+    fn value(&mut self, name: &str) -> Option<&'a Text> {
+        self.mentioned.insert(name.to_owned());
+        let template = self.template;
+        let problem = match self.by_name.get(name) {
+            Some([value]) => return Some(value),
+            _ if self.problems.len() >= limits::DIAGNOSTICS => return None,
+            Some(_) => template.problem(format!(
+                "the template `{template}` needs one value for `${name}`, not a list"
+            )),
+            None => template
+                .problem(format!("the template `{template}` needs the argument `{name}`"))
+                .help(format!("add `with: {{ {name}: ... }}`")),
+        };
+        self.problems.push(problem);
+        None
+    }
+
+    fn has_room(&self) -> bool {
+        *self.bytes <= limits::TEMPLATE_BYTES
+    }
+}

@@ -1,0 +1,67 @@
+//! Expressions: text is parsed to [`Syntax`], then type-checked into an [`Expr`].
+
+mod check;
+mod lex;
+mod op;
+mod parse;
+
+use std::ops::Range;
+
+pub(crate) use check::{Scope, Typed, compile};
+pub(crate) use lex::{leading_name, quoted};
+pub(crate) use op::Op;
+
+use crate::{error::Diagnostic, value::Bits};
+
+/// A checked expression: a first value, and steps that each change it.
+///
+/// A chain such as `a + b + c` is flat, so only brackets cost stack.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Expr {
+    pub first: Operand,
+    pub steps: Vec<(Op, Operand)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    Constant(Bits),
+    Param(u32),
+    Input(Input),
+    Nested(Box<Expr>),
+}
+
+/// What an expression reads beside parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Input {
+    Field(u32),
+    Active(u16),
+    Guard(u32),
+}
+
+/// A problem, and the bytes of the expression that it is about.
+pub(crate) type Mistake = Box<(Range<usize>, Diagnostic)>;
+
+impl Expr {
+    #[inline]
+    pub fn evaluate(&self, params: &[Bits], read: &impl Fn(Input) -> Bits) -> Bits {
+        let mut value = self.first.evaluate(params, read);
+        for (op, operand) in &self.steps {
+            if !op.is_decided_by(value) {
+                value = op.apply(value, operand.evaluate(params, read));
+            }
+        }
+        value
+    }
+}
+
+impl Operand {
+    #[inline(always)]
+    fn evaluate(&self, params: &[Bits], read: &impl Fn(Input) -> Bits) -> Bits {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Param(index) => params[*index as usize],
+            Self::Input(input) => read(*input),
+            Self::Nested(expr) => expr.evaluate(params, read),
+        }
+    }
+}

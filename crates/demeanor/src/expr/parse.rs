@@ -1,0 +1,239 @@
+//! Parses an expression without looking its names up.
+
+use std::ops::Range;
+
+use super::{
+    Mistake,
+    lex::{self, Token},
+    op::Math,
+};
+use crate::{
+    error::Diagnostic,
+    limits, time,
+    value::{self, Value},
+};
+
+pub(super) struct Syntax<'a> {
+    pub span: Range<usize>,
+    pub node: Node<'a>,
+}
+
+pub(super) enum Node<'a> {
+    Literal(Value),
+    Param(&'a str),
+    Field(&'a str),
+    In(&'a str),
+    Call(&'a str, Vec<Syntax<'a>>),
+    Not(Box<Syntax<'a>>),
+    Negate(Box<Syntax<'a>>),
+    /// Operators of one precedence, applied from the left.
+    Chain(Box<Syntax<'a>>, Vec<(Operator, Syntax<'a>)>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Operator {
+    Or,
+    And,
+    Math(Math),
+}
+
+const COMPARISON: u8 = 2;
+
+fn operator(token: Token) -> Option<(u8, Operator)> {
+    let (precedence, math) = match token {
+        Token::Word("or") | Token::Symbol("||") => return Some((0, Operator::Or)),
+        Token::Word("and") | Token::Symbol("&&") => return Some((1, Operator::And)),
+        Token::Symbol("<") => (COMPARISON, Math::Less),
+        Token::Symbol("<=") => (COMPARISON, Math::AtMost),
+        Token::Symbol(">") => (COMPARISON, Math::Greater),
+        Token::Symbol(">=") => (COMPARISON, Math::AtLeast),
+        Token::Symbol("==") => (COMPARISON, Math::Equal),
+        Token::Symbol("!=") => (COMPARISON, Math::Unequal),
+        Token::Symbol("+") => (3, Math::Add),
+        Token::Symbol("-") => (3, Math::Subtract),
+        Token::Symbol("*") => (4, Math::Multiply),
+        Token::Symbol("/") => (4, Math::Divide),
+        Token::Symbol("%") => (4, Math::Remainder),
+        _ => return None,
+    };
+    Some((precedence, Operator::Math(math)))
+}
+
+pub(super) fn parse(text: &str) -> Result<Syntax<'_>, Mistake> {
+    let (token, span) = lex::token(text, 0)?;
+    let mut parser = Parser { text, token, span, consumed: 0, depth: 0 };
+    let syntax = parser.binary(0)?;
+    match parser.token {
+        Token::End => Ok(syntax),
+        _ => Err(parser.expected("an operator")),
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    token: Token<'a>,
+    span: Range<usize>,
+    /// Where the token before this one ended.
+    consumed: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    /// Parses operators of precedence `weakest` and above.
+    fn binary(&mut self, weakest: u8) -> Result<Syntax<'a>, Mistake> {
+        let mut left = self.unary()?;
+        while let Some((precedence, _)) = operator(self.token).filter(|(p, _)| *p >= weakest) {
+            let mut rest = Vec::new();
+            while let Some((_, operator)) = operator(self.token).filter(|(p, _)| *p == precedence) {
+                if precedence == COMPARISON && !rest.is_empty() {
+                    let problem = Diagnostic::new("comparisons cannot be chained");
+                    return Err(self.here(problem.help("write `a < b and b < c`")));
+                }
+                self.advance()?;
+                rest.push((operator, self.binary(precedence + 1)?));
+            }
+            let span = left.span.start..self.consumed;
+            left = Syntax { span, node: Node::Chain(Box::new(left), rest) };
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Result<Syntax<'a>, Mistake> {
+        let (token, span) = (self.token, self.span.clone());
+        let is_prefix = matches!(token, Token::Symbol("-" | "+" | "!" | "("));
+        if operator(token).is_some() && !is_prefix {
+            return Err(self.expected("a value"));
+        }
+        let node = match token {
+            Token::Symbol(_) | Token::End if !is_prefix => return Err(self.expected("a value")),
+            _ => self.advance().and_then(|()| self.after(token, span.clone()))?,
+        };
+        Ok(Syntax { span: span.start..self.consumed, node })
+    }
+
+    /// The value that starts with `token`, which has just been consumed.
+    fn after(&mut self, token: Token<'a>, span: Range<usize>) -> Result<Node<'a>, Mistake> {
+        Ok(match (token, self.token) {
+            (Token::Number(digits), _) => number(digits).map_err(|problem| (span, problem))?,
+            // Read as one literal, since the smallest int has no positive twin.
+            (Token::Symbol("-"), Token::Number(digits))
+                if value::parse(&format!("-{digits}")).is_ok() =>
+            {
+                self.advance()?;
+                number(&format!("-{digits}")).map_err(|problem| (span, problem))?
+            }
+            (Token::Symbol("-"), _) => Node::Negate(Box::new(self.nested(Self::unary)?)),
+            (Token::Symbol("+"), _) => self.nested(Self::unary)?.node,
+            (Token::Symbol("!"), _) => Node::Not(Box::new(self.nested(Self::unary)?)),
+            (Token::Word("not"), _) => Node::Not(Box::new(self.nested(|p| p.binary(COMPARISON))?)),
+            (Token::Word("true" | "True" | "TRUE"), _) => Node::Literal(Value::Bool(true)),
+            (Token::Word("false" | "False" | "FALSE"), _) => Node::Literal(Value::Bool(false)),
+            (Token::Word("in"), Token::Symbol("(")) => Node::In(self.state_reference()?),
+            (Token::Word("event"), Token::Symbol(".")) => Node::Field(self.field()?),
+            (Token::Word(name) | Token::Quoted(name), Token::Symbol("(")) => {
+                Node::Call(name, self.arguments()?)
+            }
+            (Token::Word(name) | Token::Quoted(name), _) => Node::Param(name),
+            _ => {
+                let inner = self.nested(|parser| parser.binary(0))?;
+                self.require(")")?;
+                inner.node
+            }
+        })
+    }
+
+    fn field(&mut self) -> Result<&'a str, Mistake> {
+        self.advance()?;
+        match self.token {
+            Token::Word(name) | Token::Quoted(name) => self.advance().map(|()| name),
+            _ => Err(self.expected("a field's name")),
+        }
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Syntax<'a>>, Mistake> {
+        self.advance()?;
+        let mut arguments = Vec::new();
+        while self.token != Token::Symbol(")") {
+            if !arguments.is_empty() {
+                self.require(",").map_err(|_| self.expected("`,` or `)`"))?;
+            }
+            arguments.push(self.nested(|parser| parser.binary(0))?);
+        }
+        self.advance()?;
+        Ok(arguments)
+    }
+
+    /// A state's name may hold anything, so it is read raw: in quotes, or to the matching bracket.
+    fn state_reference(&mut self) -> Result<&'a str, Mistake> {
+        let rest = self.text[self.span.end..].trim_start();
+        let mut open = 0;
+        let split = match rest.chars().next() {
+            Some(quote @ ('`' | '"' | '\'')) => rest[1..].split_once(quote),
+            _ => rest
+                .find(|c| {
+                    open += i32::from(c == '(') - i32::from(c == ')');
+                    open < 0
+                })
+                .map(|end| (rest[..end].trim_end(), &rest[end..])),
+        };
+        let (name, after) = split.ok_or_else(|| self.unclosed("`in(` is not closed"))?;
+        self.span.end = self.text.len() - after.len();
+        self.advance()?;
+        self.require(")")?;
+        Ok(name)
+    }
+
+    fn nested(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Result<Syntax<'a>, Mistake>,
+    ) -> Result<Syntax<'a>, Mistake> {
+        let limit = limits::EXPRESSION_DEPTH;
+        if self.depth == limit {
+            let problem =
+                Diagnostic::new(format!("an expression is nested more than {limit} levels deep"));
+            return Err(self.here(problem.help("keep a part of it in a parameter")));
+        }
+        self.depth += 1;
+        let syntax = parse(self);
+        self.depth -= 1;
+        syntax
+    }
+
+    fn advance(&mut self) -> Result<(), Mistake> {
+        self.consumed = self.span.end;
+        (self.token, self.span) = lex::token(self.text, self.consumed)?;
+        Ok(())
+    }
+
+    fn require(&mut self, symbol: &'static str) -> Result<(), Mistake> {
+        if self.token != Token::Symbol(symbol) {
+            return Err(self.expected(&format!("`{symbol}`")));
+        }
+        self.advance()
+    }
+
+    fn expected(&self, what: &str) -> Mistake {
+        match &self.text[self.span.clone()] {
+            "" => self.unclosed(&format!("the expression ends where {what} is expected")),
+            found => self.here(Diagnostic::new(format!("expected {what}, found `{found}`"))),
+        }
+    }
+
+    fn unclosed(&self, message: &str) -> Mistake {
+        let help = "complete it; inside `{ }` or `[ ]`, an expression with a comma needs quotes";
+        Box::new((0..self.text.len(), Diagnostic::new(message).help(help)))
+    }
+
+    fn here(&self, problem: Diagnostic) -> Mistake {
+        Box::new((self.span.clone(), problem))
+    }
+}
+
+/// A number, or a duration as its seconds.
+fn number<'a>(text: &str) -> Result<Node<'a>, Diagnostic> {
+    let value = match time::literal(text).filter(|_| text.ends_with('s')) {
+        Some(length) => Value::Float(time::seconds(length?)),
+        None => value::parse(text)?,
+    };
+    Ok(Node::Literal(value))
+}

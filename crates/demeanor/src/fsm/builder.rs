@@ -1,0 +1,210 @@
+use std::sync::Arc;
+
+use super::{
+    Closures, Fsm, Lend, Owned, StateObject,
+    bindings::{Binding, Code, Phase, UNNAMED, Wiring},
+};
+use crate::{
+    chart::{Chart, ChartBuilder},
+    def::{EventDef, Rule, StateDef},
+    error::Result,
+    machine::Machine,
+    name::Name,
+    step::Cx,
+    value::Value,
+};
+
+/// Puts an [`Fsm`] together, or changes one in [`Fsm::edit`]. All mistakes are reported at once,
+/// at the end.
+#[must_use]
+pub struct FsmBuilder<T, L: Lend<T> = Owned> {
+    chart: Source,
+    pub(super) bindings: Vec<Binding<T, L>>,
+    /// How many closures have been given a made-up name.
+    pub(super) closures: usize,
+    seed: u64,
+}
+
+enum Source {
+    /// Only code has been attached so far, so the chart can stay shared.
+    Shared(Arc<Chart>),
+    Changed(Box<ChartBuilder>),
+}
+
+impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
+    pub(super) fn new() -> Self {
+        Self {
+            chart: Source::Changed(Box::new(Chart::builder())),
+            bindings: Vec::new(),
+            closures: 0,
+            seed: 0,
+        }
+    }
+
+    /// Takes the states and transitions from this chart, in place of any that were added before.
+    pub fn chart(self, chart: Arc<Chart>) -> Self {
+        Self { chart: Source::Shared(chart), ..self }
+    }
+
+    /// Adds a state and its object, which may be `()`. The first state is the initial one.
+    pub fn state(self, state: impl Into<StateDef>, object: impl StateObject<T, L>) -> Self {
+        let state = state.into();
+        self.bind(state.name.as_str(), object).change(|chart| chart.state(state))
+    }
+
+    /// Adds a state inside one that was added before.
+    pub fn substate(
+        self,
+        parent: impl Name,
+        state: impl Into<StateDef>,
+        object: impl StateObject<T, L>,
+    ) -> Self {
+        let state = state.into();
+        self.bind(format!("{}/{}", parent.name(), state.name), object)
+            .change(|chart| chart.substate(parent, state))
+    }
+
+    /// Adds a transition, last in priority, to a state that was added before.
+    pub fn transition(self, rule: Rule<impl Closures<T, L>>) -> Self {
+        let Rule { source, def, closures } = rule;
+        let (builder, rule) = closures.attach(self, Rule { source, def, closures: () });
+        builder.change(|chart| chart.transition(rule))
+    }
+
+    /// Removes a state with its children and its own transitions. A transition that still leads
+    /// to it is an error.
+    pub fn remove_state(self, state: impl Name) -> Self {
+        self.change(|chart| chart.remove_state(state))
+    }
+
+    /// Removes the transitions of the pattern's source that have the events and targets it names.
+    pub fn remove_transition(self, pattern: Rule) -> Self {
+        self.change(|chart| chart.remove_transition(pattern))
+    }
+
+    /// Adds a parameter. The default gives its type.
+    pub fn param(self, name: impl Name, default: impl Into<Value>) -> Self {
+        self.change(|chart| chart.param(name, default))
+    }
+
+    /// Gives an event data or a buffer. Other events need not be declared.
+    pub fn event(self, event: EventDef) -> Self {
+        self.change(|chart| chart.event(event))
+    }
+
+    /// Changes the root, as in `.root(StateDef::parallel)`.
+    pub fn root(self, change: impl FnOnce(StateDef) -> StateDef) -> Self {
+        self.change(|chart| chart.root(change))
+    }
+
+    /// Seeds a new machine's random choices.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Attaches an object to a state that the chart already has.
+    pub fn bind(self, state: impl Name, object: impl StateObject<T, L>) -> Self {
+        self.attach(state, Code::Object(Box::new(object)))
+    }
+
+    /// Runs a closure when a state is entered.
+    pub fn on_enter(
+        self,
+        state: impl Name,
+        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(state, Code::Closure(Phase::Enter, Box::new(hook)))
+    }
+
+    /// Runs a closure in each tick that ends with a state active.
+    pub fn on_update(
+        self,
+        state: impl Name,
+        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(state, Code::Closure(Phase::Update, Box::new(hook)))
+    }
+
+    /// Runs a closure in each fixed update while a state is active.
+    pub fn on_fixed_update(
+        self,
+        state: impl Name,
+        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(state, Code::Closure(Phase::FixedUpdate, Box::new(hook)))
+    }
+
+    /// Runs a closure when a state is exited.
+    pub fn on_exit(
+        self,
+        state: impl Name,
+        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(state, Code::Closure(Phase::Exit, Box::new(hook)))
+    }
+
+    /// Runs a closure after every change of state. [`Cx`] has the source, target and event.
+    pub fn on_change(
+        self,
+        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach("", Code::Observer(Box::new(hook)))
+    }
+
+    /// Carries out the chart's action of this name.
+    pub fn action(
+        self,
+        name: impl Name,
+        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(name, Code::Action(Box::new(hook)))
+    }
+
+    /// Answers `name()` in the chart's expressions.
+    pub fn guard(
+        self,
+        name: impl Name,
+        answer: impl for<'a> Fn(&L::Owner<'a>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(name, Code::Guard(Box::new(answer)))
+    }
+
+    /// Makes the machine and enters its initial states.
+    pub fn start(self, owner: &mut L::Owner<'_>) -> Result<Fsm<T, L>> {
+        let mut fsm = self.build()?;
+        fsm.start(owner).map(|()| fsm)
+    }
+
+    /// Makes the machine without an owner at hand. It starts in the first call that lends one.
+    pub fn build(self) -> Result<Fsm<T, L>> {
+        let (seed, closures) = (self.seed, self.closures);
+        let (chart, bindings) = self.finish()?;
+        let wiring = Wiring::new(&chart, &bindings, 0)?;
+        Ok(Fsm { machine: Machine::with_seed(chart, seed), bindings, wiring, closures })
+    }
+
+    pub(super) fn finish(self) -> Result<(Arc<Chart>, Vec<Binding<T, L>>)> {
+        match self.chart {
+            Source::Shared(chart) => Ok((chart, self.bindings)),
+            Source::Changed(builder) => Ok((builder.build()?, self.bindings)),
+        }
+    }
+
+    pub(super) fn make_up_name(&mut self) -> String {
+        self.closures += 1;
+        format!("{UNNAMED}{}", self.closures)
+    }
+
+    fn attach(mut self, name: impl Name, code: Code<T, L>) -> Self {
+        self.bindings.push(Binding { name: name.name().to_owned(), path: None, code });
+        self
+    }
+
+    fn change(self, change: impl FnOnce(ChartBuilder) -> ChartBuilder) -> Self {
+        let builder = match self.chart {
+            Source::Shared(chart) => chart.edit(),
+            Source::Changed(builder) => *builder,
+        };
+        Self { chart: Source::Changed(Box::new(change(builder))), ..self }
+    }
+}

@@ -1,0 +1,213 @@
+//! The classic machine: a [`Machine`] with an object for each state.
+
+mod bindings;
+mod builder;
+mod closures;
+mod edit;
+mod state;
+
+use std::{any::Any, fmt};
+
+use bindings::{Binding, Code, Dispatch, Guards, Wiring};
+pub use builder::FsmBuilder;
+pub use closures::{Closures, Then, When};
+pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject};
+
+use crate::{
+    chart::{EventId, Lookup, ParamId, StateId},
+    error::Result,
+    machine::Machine,
+    name::{FromName, Name},
+    step::Goto,
+    time::Seconds,
+    value::Value,
+};
+
+/// A state machine whose states are the game's own structs and closures, for an owner of type `T`.
+///
+/// ```
+/// use demeanor::{Cx, Fsm, Name, State, from};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Name)]
+/// enum Mode { Idle, Rush }
+///
+/// struct Enemy { dist: f32 }
+/// struct Rush { speed: f32 }
+///
+/// impl State<Enemy> for Rush {
+///     fn update(&mut self, enemy: &mut Enemy, cx: &mut Cx) {
+///         enemy.dist -= self.speed * cx.dt();
+///     }
+/// }
+///
+/// let mut enemy = Enemy { dist: 8.0 };
+/// let mut brain = Fsm::builder()
+///     .state(Mode::Idle, ())
+///     .state(Mode::Rush, Rush { speed: 4.0 })
+///     .transition(from(Mode::Idle).when(|enemy: &Enemy| enemy.dist < 10.0).to(Mode::Rush))
+///     .start(&mut enemy)?;
+///
+/// brain.tick(0.5, &mut enemy)?;
+/// assert_eq!((brain.current(), enemy.dist), (Some(Mode::Rush), 6.0));
+/// # Ok::<(), demeanor::Error>(())
+/// ```
+pub struct Fsm<T, L: Lend<T> = Owned> {
+    machine: Machine,
+    bindings: Vec<Binding<T, L>>,
+    wiring: Wiring,
+    /// How many closures have been given a made-up name.
+    closures: usize,
+}
+
+impl<T: 'static> Fsm<T> {
+    /// Starts a machine for an owner that borrows nothing.
+    pub fn builder() -> FsmBuilder<T> {
+        FsmBuilder::new()
+    }
+}
+
+impl<T: PerFrame> Fsm<T, Borrowed> {
+    /// Starts a machine for a context that is borrowed for one frame; see [`PerFrame`].
+    pub fn borrowing() -> FsmBuilder<T, Borrowed> {
+        FsmBuilder::new()
+    }
+}
+
+impl<T: 'static, L: Lend<T>> Fsm<T, L> {
+    /// Enters the initial states of a machine that was only [built](FsmBuilder::build).
+    pub fn start(&mut self, owner: &mut L::Owner<'_>) -> Result<()> {
+        let (machine, mut host) = self.split(owner);
+        machine.start(&mut host)
+    }
+
+    /// Lets `dt` pass. Timers fire at their own moments inside it, and then active states update.
+    pub fn tick(&mut self, dt: impl Seconds, owner: &mut L::Owner<'_>) -> Result<()> {
+        let (machine, mut host) = self.split(owner);
+        machine.tick(dt, &mut host)
+    }
+
+    /// Runs the active states' `fixed_update`, for physics. Only [`tick`](Self::tick) moves the clock.
+    pub fn fixed_update(&mut self, dt: impl Seconds, owner: &mut L::Owner<'_>) -> Result<()> {
+        let (machine, mut host) = self.split(owner);
+        machine.fixed_update(dt, &mut host)
+    }
+
+    /// Delivers an event, and returns whether a transition took it at once.
+    pub fn send(&mut self, event: impl Lookup<EventId>, owner: &mut L::Owner<'_>) -> Result<bool> {
+        let (machine, mut host) = self.split(owner);
+        machine.send(event, &mut host)
+    }
+
+    /// Delivers an event with data, such as `&[("damage", 20)]`. Other fields have their defaults.
+    pub fn send_with(
+        &mut self,
+        event: impl Lookup<EventId>,
+        data: &[(impl Name, impl Into<Value> + Copy)],
+        owner: &mut L::Owner<'_>,
+    ) -> Result<bool> {
+        let (machine, mut host) = self.split(owner);
+        machine.send_with(event, data, &mut host)
+    }
+
+    /// Changes state, and returns whether it moved: it does not if the state is active already,
+    /// or a lock is in the way.
+    pub fn goto(&mut self, state: impl Lookup<StateId>, owner: &mut L::Owner<'_>) -> Result<bool> {
+        self.goto_with(state, Goto::default(), owner)
+    }
+
+    /// Changes state, with options.
+    pub fn goto_with(
+        &mut self,
+        state: impl Lookup<StateId>,
+        how: Goto,
+        owner: &mut L::Owner<'_>,
+    ) -> Result<bool> {
+        let (machine, mut host) = self.split(owner);
+        machine.goto_with(state, how, &mut host)
+    }
+
+    /// Sets a parameter. Nothing follows from that until the next call.
+    pub fn set(&mut self, param: impl Lookup<ParamId>, value: impl Into<Value>) -> Result<()> {
+        self.machine.set(param, value)
+    }
+
+    /// A parameter's value.
+    pub fn get(&self, param: impl Lookup<ParamId>) -> Result<Value> {
+        self.machine.get(param)
+    }
+
+    /// Whether a state is active.
+    pub fn is_in(&self, state: impl Lookup<StateId>) -> bool {
+        self.machine.is_in(state)
+    }
+
+    /// The innermost active state that the enum `S` names. With an enum for each region, that is
+    /// the region's current state.
+    pub fn current<S: FromName>(&self) -> Option<S> {
+        let mut lineages = self
+            .machine
+            .leaves()
+            .flat_map(|leaf| std::iter::successors(Some(leaf), |state| state.parent()));
+        lineages.find_map(|state| state.to())
+    }
+
+    /// The innermost state that was exited last.
+    pub fn previous<S: FromName>(&self) -> Option<S> {
+        self.machine.previous()?.to()
+    }
+
+    /// The target of the transition that an event would take now, without sending it.
+    pub fn leads_to<S: FromName>(
+        &self,
+        event: impl Lookup<EventId>,
+        owner: &L::Owner<'_>,
+    ) -> Result<Option<S>> {
+        Ok(self.machine.leads_to(event, &self.guards(owner))?.and_then(|target| target.to()))
+    }
+
+    /// The machine inside, for its chart, its clock and its states by name.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// A state's object, if it is an `O`.
+    pub fn object<O: Any>(&self, state: impl Lookup<StateId>) -> Option<&O> {
+        let Code::Object(object) = &self.bindings[self.object_position(state)?].code else {
+            return None;
+        };
+        (&**object as &dyn Any).downcast_ref()
+    }
+
+    /// A state's object, if it is an `O`.
+    pub fn object_mut<O: Any>(&mut self, state: impl Lookup<StateId>) -> Option<&mut O> {
+        let position = self.object_position(state)?;
+        let Code::Object(object) = &mut self.bindings[position].code else { return None };
+        (&mut **object as &mut dyn Any).downcast_mut()
+    }
+
+    fn object_position(&self, state: impl Lookup<StateId>) -> Option<usize> {
+        let positions = &self.wiring.states[self.machine.chart().state(state).ok()?.index()];
+        positions
+            .iter()
+            .copied()
+            .find(|&position| matches!(self.bindings[position].code, Code::Object(_)))
+    }
+
+    fn guards<'d, 'a>(&'d self, owner: &'d L::Owner<'a>) -> Guards<'d, 'a, T, L> {
+        Guards { bindings: &self.bindings, wiring: &self.wiring, owner }
+    }
+
+    fn split<'d, 'a>(
+        &'d mut self,
+        owner: &'d mut L::Owner<'a>,
+    ) -> (&'d mut Machine, Dispatch<'d, 'a, T, L>) {
+        let Self { machine, bindings, wiring, .. } = self;
+        (machine, Dispatch { bindings, wiring, next: None, owner })
+    }
+}
+
+impl<T, L: Lend<T>> fmt::Debug for Fsm<T, L> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Fsm").field(&self.machine).finish()
+    }
+}

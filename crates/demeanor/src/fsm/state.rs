@@ -1,0 +1,102 @@
+//! What the game's state objects implement, and what they are lent.
+
+use std::any::Any;
+
+use crate::step::Cx;
+
+/// What a state does, for an owner of type `T`. Every method has a default, and `()` does nothing.
+///
+/// ```
+/// use demeanor::{Cx, State};
+///
+/// struct Enemy { x: f32 }
+/// struct Patrol { speed: f32 }
+///
+/// impl State<Enemy> for Patrol {
+///     fn update(&mut self, enemy: &mut Enemy, cx: &mut Cx) {
+///         enemy.x += self.speed * cx.dt();
+///     }
+///
+///     fn check(&mut self, enemy: &Enemy, cx: &mut Cx) {
+///         if enemy.x > 10.0 {
+///             cx.goto("idle");
+///         }
+///     }
+/// }
+/// ```
+#[allow(unused_variables)]
+pub trait State<T: ?Sized> {
+    /// Runs when the state is entered.
+    fn enter(&mut self, owner: &mut T, cx: &mut Cx) {}
+
+    /// Runs in each tick that ends with the state active.
+    fn update(&mut self, owner: &mut T, cx: &mut Cx) {}
+
+    /// Runs right after [`update`](Self::update), for deciding apart from acting.
+    fn check(&mut self, owner: &T, cx: &mut Cx) {}
+
+    /// Runs in each [`fixed_update`](crate::Fsm::fixed_update) while the state is active.
+    fn fixed_update(&mut self, owner: &mut T, cx: &mut Cx) {}
+
+    /// Runs when the state is exited.
+    fn exit(&mut self, owner: &mut T, cx: &mut Cx) {}
+}
+
+impl<T: ?Sized> State<T> for () {}
+
+/// A context that borrows from the game for one frame, so that its type has a lifetime.
+///
+/// ```
+/// use demeanor::{Borrowed, Cx, Fsm, PerFrame, State};
+///
+/// struct Frame<'a> { x: &'a mut f32, wind: &'a f32 }
+///
+/// impl PerFrame for Frame<'static> {
+///     type For<'a> = Frame<'a>;
+/// }
+///
+/// struct Drift;
+///
+/// impl State<Frame<'_>> for Drift {
+///     fn update(&mut self, frame: &mut Frame, cx: &mut Cx) {
+///         *frame.x += frame.wind * cx.dt();
+///     }
+/// }
+///
+/// let mut brain: Fsm<Frame<'static>, Borrowed> = Fsm::borrowing().state("drift", Drift).build()?;
+/// let mut x = 0.0;
+/// for wind in [1.0, 2.0] {
+///     brain.tick(1.0, &mut Frame { x: &mut x, wind: &wind })?;
+/// }
+/// assert_eq!(x, 3.0);
+/// # Ok::<(), demeanor::Error>(())
+/// ```
+pub trait PerFrame: 'static {
+    /// The same type with another lifetime.
+    type For<'a>;
+}
+
+/// How an [`Fsm`](crate::Fsm) is lent its owner: [`Owned`] or [`Borrowed`].
+pub trait Lend<T>: 'static {
+    /// The type that hooks are passed.
+    type Owner<'a>;
+}
+
+/// The owner is a `T`, which borrows nothing.
+pub enum Owned {}
+
+/// The owner is a [`PerFrame`] context.
+pub enum Borrowed {}
+
+impl<T> Lend<T> for Owned {
+    type Owner<'a> = T;
+}
+
+impl<T: PerFrame> Lend<T> for Borrowed {
+    type Owner<'a> = T::For<'a>;
+}
+
+/// A [`State`] that an [`Fsm`](crate::Fsm) can keep. It is implemented for all that qualify.
+pub trait StateObject<T, L: Lend<T>>: for<'a> State<L::Owner<'a>> + Any + Send + Sync {}
+
+impl<T, L: Lend<T>, S: for<'a> State<L::Owner<'a>> + Any + Send + Sync> StateObject<T, L> for S {}

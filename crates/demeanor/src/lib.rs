@@ -1,0 +1,37 @@
+//! A state machine engine for games.
+//!
+//! - [`Fsm`] is the classic machine: a struct for each [`State`], named by the game's own enums.
+//! - A [`Chart`] holds states and transitions. It comes from a [`ChartBuilder`], or from a file
+//!   through the `demeanor-formats` crate.
+//! - A [`Machine`] runs a chart as plain data, and calls the game through a [`Host`].
+//!
+//! The engine reads no files and no clock: the game supplies the time.
+
+mod chart;
+pub mod def;
+mod error;
+mod expr;
+mod fsm;
+pub mod limits;
+mod machine;
+mod name;
+mod random;
+mod step;
+mod time;
+mod value;
+
+pub use chart::{
+    ActionId, Chart, ChartBuilder, EventId, GuardId, Id, Lookup, Named, ParamId, StateId,
+};
+pub use def::{ChartDef, EventDef, Rule, StateDef, from, from_any};
+#[cfg(feature = "derive")]
+pub use demeanor_derive::Name;
+pub use error::{Diagnostic, Error, ErrorKind, Place, Result};
+pub use fsm::{
+    Borrowed, Closures, Fsm, FsmBuilder, Lend, Owned, PerFrame, State, StateObject, Then, When,
+};
+pub use machine::Machine;
+pub use name::{FromName, Key, Name};
+pub use step::{Cx, Goto, Host};
+pub use time::{Seconds, parse_duration};
+pub use value::{Type, Value};

@@ -1,0 +1,28 @@
+//! The sizes past which input is refused.
+
+/// States in a chart, after templates are applied and without the root.
+pub const STATES: usize = 60_000;
+
+/// Levels of states below the root.
+pub const STATE_DEPTH: usize = 32;
+
+/// Levels of brackets, calls and signs in an expression, and of `if` actions inside each other.
+pub const EXPRESSION_DEPTH: usize = 64;
+
+/// Bytes of memory that templates may add to a chart.
+pub const TEMPLATE_BYTES: usize = 256 << 20;
+
+/// Data fields of one event.
+pub const EVENT_FIELDS: usize = 16;
+
+/// Events that wait in one machine: raised, sent, delayed and buffered together.
+pub const WAITING_EVENTS: usize = 4096;
+
+/// Transitions at one instant.
+pub const TRANSITIONS_PER_INSTANT: usize = 10_000;
+
+/// Moments in one tick at which something opens, closes or falls due.
+pub const MOMENTS_PER_TICK: usize = 1_000_000;
+
+/// Problems that one error reports.
+pub const DIAGNOSTICS: usize = 50;

@@ -1,0 +1,73 @@
+/// Something that names a state, an event, a parameter, an action or a guard: a string, or a
+/// variant of an enum with `#[derive(Name)]`.
+///
+/// With an enum the compiler catches a misspelling, and no text is compared at run time.
+///
+/// ```
+/// use demeanor::Name;
+///
+/// #[derive(Clone, Copy, Name)]
+/// enum Mode {
+///     StandWait,
+///     #[name("attack/left")]
+///     LeftHook,
+/// }
+///
+/// assert_eq!(Mode::StandWait.name(), "stand_wait");
+/// assert_eq!(Mode::LeftHook.name(), "attack/left");
+/// ```
+pub trait Name {
+    /// The name as a chart spells it.
+    fn name(&self) -> &str;
+
+    /// [`Key::of`] the name, where that is known without reading it.
+    fn key(&self) -> Option<Key> {
+        None
+    }
+}
+
+/// An enum that a name in a chart can be turned back into. `#[derive(Name)]` implements it.
+pub trait FromName: Sized {
+    /// The variant whose name has this key.
+    fn from_key(key: Key) -> Option<Self>;
+}
+
+/// A 64-bit hash of a name, which `#[derive(Name)]` works out at compile time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(pub(crate) u64);
+
+impl Key {
+    /// The key of this name.
+    pub const fn of(name: &str) -> Self {
+        // FNV-1a, which is short enough to run as a constant.
+        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+        let mut rest = name.as_bytes();
+        while let [byte, tail @ ..] = rest {
+            hash = (hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3);
+            rest = tail;
+        }
+        Self(hash)
+    }
+}
+
+impl Name for str {
+    fn name(&self) -> &str {
+        self
+    }
+}
+
+impl Name for String {
+    fn name(&self) -> &str {
+        self
+    }
+}
+
+impl<N: Name + ?Sized> Name for &N {
+    fn name(&self) -> &str {
+        (**self).name()
+    }
+
+    fn key(&self) -> Option<Key> {
+        (**self).key()
+    }
+}

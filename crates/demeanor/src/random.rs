@@ -1,0 +1,21 @@
+//! Random numbers that are the same on every computer.
+
+/// The `index`th number of the stream `seed` (SplitMix64). Being a pure function, it lets a
+/// machine look at its next number without using it up.
+pub(crate) fn number(seed: u64, index: u64) -> u64 {
+    const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+    // The seed is mixed first, so that neighbouring seeds give unrelated streams.
+    mix(mix(seed).wrapping_add(index.wrapping_add(1).wrapping_mul(STEP)))
+}
+
+fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+/// Spreads a random number evenly over `low..=high`.
+pub(crate) fn between(low: i64, high: i64, number: u64) -> i64 {
+    let choices = u128::from(high.abs_diff(low)) + 1;
+    low.min(high) + ((u128::from(number) * choices) >> 64) as i64
+}

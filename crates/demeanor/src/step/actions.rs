@@ -1,0 +1,73 @@
+//! Runs actions.
+
+use super::{
+    Cause, Host, Run,
+    queues::{Delayed, Request},
+};
+use crate::{
+    chart::{Action, Ix, Send},
+    value::{Bits, Value},
+};
+
+impl Run<'_> {
+    /// Runs actions that belong to `state`.
+    pub(super) fn perform(
+        &mut self,
+        actions: &[Action],
+        state: Ix,
+        cause: Cause,
+        host: &mut impl Host,
+    ) {
+        let chart = self.chart;
+        for action in actions {
+            match action {
+                Action::Game(action) => {
+                    host.action(chart.named(*action), &mut self.cx(state, cause))
+                }
+                Action::Assign { param, value } => {
+                    let bits = self.evaluate(value, cause.event, host);
+                    self.assign(
+                        *param,
+                        Value::from_bits(bits, chart.params.types[*param as usize]).bits(),
+                    );
+                }
+                Action::Raise(event) => self.raise(chart.events[*event].blank),
+                Action::Send(send) => self.send(send, cause, host),
+                Action::Cancel(id) => {
+                    self.waiting.delayed.retain(|delayed| delayed.id != Some(*id))
+                }
+                Action::If(branch) => {
+                    let holds = self.evaluate(&branch.guard, cause.event, host) != 0;
+                    self.perform(
+                        if holds { &branch.then } else { &branch.otherwise },
+                        state,
+                        cause,
+                        host,
+                    );
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn assign(&mut self, param: u32, bits: Bits) {
+        let old = std::mem::replace(&mut self.params[param as usize], bits);
+        self.status.is_settled &= old == bits || !self.chart.uses.polling;
+    }
+
+    fn send(&mut self, send: &Send, cause: Cause, host: &impl Host) {
+        let mut event = self.chart.events[send.event].blank;
+        for (position, ty, value) in &send.data {
+            event.data[*position] =
+                Value::from_bits(self.evaluate(value, cause.event, host), *ty).bits();
+        }
+        match send.after.as_ref().map_or(0, |after| self.measure(after, cause.event, host)) {
+            0 => self.request(Request::Event(event)),
+            delay => self.delay(Delayed {
+                event,
+                due: self.status.now.saturating_add(delay),
+                id: send.id,
+            }),
+        }
+    }
+}

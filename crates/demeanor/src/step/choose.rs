@@ -1,0 +1,147 @@
+//! Which transition a state takes (rules 4, 5 and 6).
+
+use super::{Host, Run};
+use crate::chart::{Candidates, Event, Ix, Lock, NONE, ROOT, Scope, Transition};
+
+/// What a transition does when its event, if it has one, comes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Verdict {
+    Enabled,
+    /// Its targets are active already.
+    Holds,
+    Closed,
+    GuardFalse,
+    CoolingDown,
+    LockedBy(Ix),
+}
+
+impl Verdict {
+    #[inline(always)]
+    pub fn is_enabled(self) -> bool {
+        self == Self::Enabled
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Fires the transitions that the event, or no event, enables. Returns whether there were any.
+    #[inline(always)]
+    pub(super) fn take(&mut self, event: Option<&Event>, host: &mut impl Host) -> bool {
+        if self.chart.uses.regions {
+            return self.take_in_regions(event, host);
+        }
+        let leaf = super::active(self.chart, self.slots).next_back().unwrap_or(ROOT);
+        let Some(transition) = self.choose(leaf, event, host) else { return false };
+        self.fire_one(&self.chart.transitions[transition as usize], event, host);
+        true
+    }
+
+    /// The leaf's first enabled forced transition, looking outward, or else its first enabled one.
+    #[inline(always)]
+    pub(super) fn choose(&self, leaf: Ix, event: Option<&Event>, host: &impl Host) -> Option<u32> {
+        let rank = event.map_or(0, |event| self.chart.events[event.id].rank);
+        let mut unforced = None;
+        let mut state = leaf;
+        while state != NONE {
+            let Candidates { list, outer, has_forced } = match event {
+                Some(_) => &self.state(state).on_event,
+                None => &self.state(state).eventless,
+            };
+            let mut is_held = false;
+            for candidate in list.iter().filter(|candidate| candidate.takes(rank)) {
+                let transition = &self.chart.transitions[candidate.transition as usize];
+                let is_passed_over =
+                    unforced.is_some() || is_held && !transition.route.targets.is_empty();
+                if is_passed_over && !transition.force {
+                    continue;
+                }
+                match self.judge(transition, event, host) {
+                    Verdict::Enabled if transition.force || !has_forced => {
+                        return Some(candidate.transition);
+                    }
+                    Verdict::Enabled => unforced = Some(candidate.transition),
+                    Verdict::Holds => is_held = true,
+                    _ => {}
+                }
+            }
+            state = *outer;
+        }
+        unforced
+    }
+
+    #[inline(always)]
+    pub(super) fn judge(
+        &self,
+        transition: &Transition,
+        event: Option<&Event>,
+        host: &impl Host,
+    ) -> Verdict {
+        if transition.is_plain && !self.chart.uses.locks {
+            return Verdict::Enabled;
+        }
+        self.judge_conditions(transition, event, host)
+    }
+
+    #[inline]
+    fn judge_conditions(
+        &self,
+        transition: &Transition,
+        event: Option<&Event>,
+        host: &impl Host,
+    ) -> Verdict {
+        let timing = transition.timing.as_deref();
+        if timing.is_some_and(|timing| !self.is_open(transition.source, timing)) {
+            Verdict::Closed
+        } else if transition
+            .guard
+            .as_ref()
+            .is_some_and(|guard| self.evaluate(guard, event, host) == 0)
+        {
+            Verdict::GuardFalse
+        } else if transition.can_hold && self.scopes(transition).next().is_none() {
+            Verdict::Holds
+        } else if timing.is_some_and(|timing| self.status.now < self.cooled(timing)) {
+            Verdict::CoolingDown
+        } else if self.chart.uses.locks && !transition.force {
+            self.lock_in_the_way(transition, host).map_or(Verdict::Enabled, Verdict::LockedBy)
+        } else {
+            Verdict::Enabled
+        }
+    }
+
+    fn lock_in_the_way(&self, transition: &Transition, host: &impl Host) -> Option<Ix> {
+        let exited = self.scopes(transition).flat_map(|scope| &self.slots[scope.slots()]);
+        exited.copied().filter(|&state| state != NONE).find(|&state| {
+            match &self.state(state).lock {
+                None => false,
+                Some(Lock::For(length)) => self.status.now < self.after_entry(state, *length),
+                Some(Lock::While(guard)) => self.evaluate(guard, None, host) != 0,
+            }
+        })
+    }
+
+    /// What a transition would exit, in file order. Targets that it leaves as they are add none.
+    #[inline]
+    pub(super) fn scopes<'t>(&'t self, transition: &'t Transition) -> impl Iterator<Item = Scope> {
+        let route = &transition.route;
+        let unknown = if route.scope.is_some() { &[][..] } else { &route.targets };
+        let mut last = None;
+        let found = unknown.iter().filter_map(move |&target| self.scope(transition, target));
+        route
+            .scope
+            .into_iter()
+            .chain(found.filter(move |&scope| last.replace(scope) != Some(scope)))
+    }
+
+    /// The least that has to change for `target` to be active.
+    pub(super) fn scope(&self, transition: &Transition, target: Ix) -> Option<Scope> {
+        let tree = &self.chart.tree;
+        let innermost = tree.lineage(target).find(|&state| self.is_active(state))?;
+        let reenter = transition.route.reenter;
+        if innermost == target {
+            (reenter || tree.contains(target, transition.source)).then(|| tree.including(target))
+        } else {
+            let counts_as_active = tree[target].is_history() && tree[target].parent == innermost;
+            (reenter || !counts_as_active).then(|| tree.inside(innermost))
+        }
+    }
+}

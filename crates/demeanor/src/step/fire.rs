@@ -1,0 +1,232 @@
+//! Exits and enters states.
+
+use super::{Cause, Host, Run};
+use crate::chart::{Entry, Event, Ix, Kind, NONE, Planner, ROOT, Scope, Transition, UNSET};
+
+impl Transition {
+    #[inline(always)]
+    fn cause<'a>(&'a self, event: Option<&'a Event>) -> Cause<'a> {
+        Cause { source: self.source, targets: &self.route.targets, event, moves: true }
+    }
+}
+
+impl Run<'_> {
+    /// Fires a transition that has at most one target.
+    #[inline(always)]
+    pub(super) fn fire_one(
+        &mut self,
+        transition: &Transition,
+        event: Option<&Event>,
+        host: &mut impl Host,
+    ) {
+        let route = &transition.route;
+        let scope = route.scope.or_else(|| self.scope(transition, *route.targets.first()?));
+        let scopes = scope.map(|scope| (scope, transition)).into_iter();
+        self.fire(std::iter::once((transition, scope.is_some())), scopes, event, host);
+    }
+
+    /// Fires transitions together. Each comes with whether it changes anything, and `scopes` lists
+    /// those changes in file order.
+    #[inline(always)]
+    pub(super) fn fire<'t>(
+        &mut self,
+        transitions: impl Iterator<Item = (&'t Transition, bool)> + Clone,
+        scopes: impl DoubleEndedIterator<Item = (Scope, &'t Transition)> + Clone,
+        event: Option<&Event>,
+        host: &mut impl Host,
+    ) {
+        if !transitions.clone().all(|(transition, _)| self.may_fire(transition.source)) {
+            return;
+        }
+        self.status.is_settled &= !self.chart.uses.polling;
+        self.status.quiet_until = 0;
+        for (transition, _) in transitions.clone() {
+            self.work.fired += 1;
+            if let Some(timing) = &transition.timing {
+                self.mark_as_fired(timing);
+            }
+        }
+        for (scope, transition) in scopes.clone().rev() {
+            self.exit_scope(scope, transition.cause(event), host);
+        }
+        for (transition, moves) in
+            transitions.clone().filter(|(transition, _)| !transition.actions.is_empty())
+        {
+            self.perform(
+                &transition.actions,
+                transition.source,
+                Cause { moves, ..transition.cause(event) },
+                host,
+            );
+        }
+        for (scope, transition) in scopes {
+            match &transition.route.entries[..] {
+                [] => self.plan_and_enter(
+                    scope,
+                    &transition.route.targets,
+                    transition.cause(event),
+                    host,
+                ),
+                entries => self.enter_all(entries, transition.cause(event), host),
+            }
+        }
+        for (transition, _) in transitions.filter(|(_, moves)| *moves) {
+            host.changed(&mut self.cx(transition.source, transition.cause(event)));
+        }
+    }
+
+    #[inline(always)]
+    fn exit_scope(&mut self, scope: Scope, cause: Cause, host: &mut impl Host) {
+        if self.chart.uses.history {
+            self.remember(scope);
+        }
+        for slot in scope.slots().rev() {
+            let state = self.slots[slot];
+            if state != NONE {
+                self.exit(state, cause, host);
+            }
+        }
+    }
+
+    fn remember(&mut self, scope: Scope) {
+        for slot in scope.slots() {
+            let state = self.slots[slot];
+            if state != NONE
+                && let Some(memory) = self.state(state).memory
+            {
+                self.slots.copy_within(self.chart.tree[state].inner_slots(), memory);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn exit(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
+        let node = &self.chart.tree[state];
+        if node.is_leaf() {
+            self.status.previous = state;
+        }
+        host.exit(&mut self.cx(state, cause));
+        if self.state(state).has_exit_work {
+            self.finish_exit(state, cause, host);
+        }
+        self.slots[usize::from(node.slot)] = NONE;
+    }
+
+    #[inline(never)]
+    fn finish_exit(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
+        let table = self.state(state);
+        self.perform(&table.exit, state, cause, host);
+        self.cells[table.cells.start as usize..table.cells.end as usize].fill(UNSET);
+    }
+
+    #[inline(never)]
+    fn plan_and_enter(&mut self, scope: Scope, targets: &[Ix], cause: Cause, host: &mut impl Host) {
+        let mut entries = std::mem::take(&mut self.work.entries);
+        entries.clear();
+        let (tree, states) = (&self.chart.tree, &self.chart.states[..]);
+        let mut planner = Planner {
+            tree,
+            states,
+            memory: Some(self.slots),
+            limit: usize::MAX,
+            entries: &mut entries,
+        };
+        planner.plan(scope, targets);
+        self.enter_all(&entries, cause, host);
+        self.work.entries = entries;
+    }
+
+    #[inline(always)]
+    fn enter_all(&mut self, entries: &[Entry], cause: Cause, host: &mut impl Host) {
+        for &entry in entries {
+            match entry {
+                Entry::State(state) => self.enter(state, cause, host),
+                Entry::Initial(state) => {
+                    let node = &self.chart.tree[state];
+                    let owner = if node.is_history() { node.parent } else { state };
+                    self.perform(&self.state(state).initial.actions, owner, cause, host);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
+        let slot = usize::from(self.chart.tree[state].slot);
+        self.slots[slot] = state;
+        self.cells[slot] = self.status.now;
+        if state != ROOT {
+            host.enter(&mut self.cx(state, cause));
+        }
+        if self.state(state).has_entry_work {
+            self.finish_entry(state, cause, host);
+        }
+    }
+
+    #[inline(never)]
+    fn finish_entry(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
+        self.perform(&self.state(state).enter, state, cause, host);
+        self.draw_durations(state, host);
+        if self.chart.tree[state].kind == Kind::Final {
+            self.complete(self.chart.tree[state].parent);
+        }
+    }
+
+    /// Raises `done` for a state, and for each parallel state around it that it completes.
+    fn complete(&mut self, state: Ix) {
+        let tree = &self.chart.tree;
+        if let Some(done) = self.state(state).done {
+            self.raise(self.chart.events[done].blank);
+        }
+        match tree[state].parent {
+            NONE => (self.status.is_finished, self.status.is_settled) = (true, false),
+            outer if tree[outer].kind == Kind::Parallel && self.is_complete(outer) => {
+                self.complete(outer)
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_complete(&self, state: Ix) -> bool {
+        let tree = &self.chart.tree;
+        if tree[state].kind == Kind::Parallel {
+            // Regions are entered in order, so the last is the likeliest to be unfinished.
+            let last = tree.lineage(tree[state].end - 1).find(|&inner| tree[inner].parent == state);
+            let regions = last
+                .filter(|&last| !tree[last].is_history())
+                .into_iter()
+                .chain(tree.children(state));
+            return !tree[state].is_leaf() && { regions }.all(|region| self.is_complete(region));
+        }
+        let child = self.slots[tree[state].inner_slots()].first();
+        child.is_some_and(|&child| child != NONE && tree[child].kind == Kind::Final)
+    }
+
+    /// Makes the active states a legal set by default entries: at the start, after a reload, and
+    /// after a hook panicked half-way through a transition.
+    #[cold]
+    pub(super) fn enter_what_is_missing(&mut self, host: &mut impl Host) {
+        let tree = &self.chart.tree;
+        (self.status.is_settled, self.status.quiet_until) = (false, 0);
+        self.fill_gaps(ROOT, tree.including(ROOT), host);
+        self.status.is_finished = self.is_complete(ROOT);
+    }
+
+    /// Enters `scope` if `state` is not active, and otherwise looks inside it.
+    fn fill_gaps(&mut self, state: Ix, scope: Scope, host: &mut impl Host) {
+        let tree = &self.chart.tree;
+        if state == NONE || !self.is_active(state) {
+            let parent = tree[scope.top].parent;
+            let is_region = parent != NONE && tree[parent].kind == Kind::Parallel && state != NONE;
+            let targets = if is_region { &self.state(parent).initial.targets[..] } else { &[] };
+            return self.plan_and_enter(scope, targets, Cause::NONE, host);
+        }
+        self.draw_durations(state, host);
+        if tree[state].kind == Kind::Parallel {
+            tree.children(state)
+                .for_each(|region| self.fill_gaps(region, tree.including(region), host));
+        } else if let Some(&child) = self.slots[tree[state].inner_slots()].first() {
+            self.fill_gaps(child, tree.inside(state), host);
+        }
+    }
+}

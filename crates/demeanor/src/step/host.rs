@@ -1,0 +1,86 @@
+use std::cell::Cell;
+
+use super::Cx;
+use crate::chart::{ActionId, Chart, GuardId, Ix, Named};
+
+/// The game, as a [`Machine`](crate::Machine) sees it.
+///
+/// A host is passed to each call and never stored, so it may borrow anything. Every method has a
+/// default, and `()` is a host that does nothing. The root gets no state hooks.
+///
+/// ```
+/// use demeanor::{Chart, Cx, Host, Machine};
+///
+/// struct Log(Vec<String>);
+///
+/// impl Host for Log {
+///     fn enter(&mut self, cx: &mut Cx) {
+///         self.0.push(cx.state().path());
+///     }
+/// }
+///
+/// let mut log = Log(Vec::new());
+/// Machine::new(Chart::builder().state("idle").build()?).start(&mut log)?;
+/// assert_eq!(log.0, ["idle"]);
+/// # Ok::<(), demeanor::Error>(())
+/// ```
+#[allow(unused_variables)]
+pub trait Host {
+    /// [`Cx::state`] was entered. Its `enter` actions follow.
+    fn enter(&mut self, cx: &mut Cx) {}
+
+    /// [`Cx::state`] is active at the end of a tick. Outer states come first.
+    fn update(&mut self, cx: &mut Cx) {}
+
+    /// [`Cx::state`] is active in a [`fixed_update`](crate::Machine::fixed_update).
+    fn fixed_update(&mut self, cx: &mut Cx) {}
+
+    /// [`Cx::state`] is being exited. Its `exit` actions follow.
+    fn exit(&mut self, cx: &mut Cx) {}
+
+    /// A transition or a `goto` that changed the active states is complete.
+    fn changed(&mut self, cx: &mut Cx) {}
+
+    /// The chart runs one of the game's actions.
+    fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {}
+
+    /// Answers `name()` in an expression. It is asked an unspecified number of times, so it must
+    /// have no effects.
+    fn guard(&self, guard: Named<GuardId>) -> bool {
+        false
+    }
+
+    /// A reload has exited the removed states, and every later hook is about this chart.
+    fn reloaded(&mut self, chart: &Chart) {}
+}
+
+impl Host for () {}
+
+/// Stands in for the game in a trial run, and notes whether the game's answers were wanted.
+#[derive(Default)]
+pub(crate) struct Absent {
+    pub was_asked: Cell<bool>,
+}
+
+impl Host for Absent {
+    fn guard(&self, _: Named<GuardId>) -> bool {
+        self.was_asked.set(true);
+        false
+    }
+}
+
+/// Passes guards on to the game in a trial run, and notes the first target that is reached.
+pub(crate) struct Lookout<'a, H> {
+    pub host: &'a H,
+    pub target: Option<Ix>,
+}
+
+impl<H: Host> Host for Lookout<'_, H> {
+    fn guard(&self, guard: Named<GuardId>) -> bool {
+        self.host.guard(guard)
+    }
+
+    fn changed(&mut self, cx: &mut Cx) {
+        self.target = self.target.or(cx.target().map(Named::ix));
+    }
+}

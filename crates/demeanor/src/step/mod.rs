@@ -1,0 +1,183 @@
+//! The rules of what a machine does, written once over a view of one agent's storage.
+
+mod actions;
+mod choose;
+mod clock;
+mod cx;
+mod fire;
+mod host;
+mod queues;
+mod record;
+mod regions;
+mod restore;
+mod settle;
+
+pub(crate) use clock::tick_length;
+pub use cx::{Cx, Goto};
+pub use host::Host;
+pub(crate) use host::{Absent, Lookout};
+pub(crate) use queues::{Waiting, Work};
+
+use crate::{
+    chart::{Chart, Event, Ix, Lookup, NONE, ROOT, State, StateId, Tree, UNSET},
+    expr::{Expr, Input},
+    time::Nanos,
+    value::Bits,
+};
+
+/// All that one agent knows, in storage of its own.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Agent {
+    /// The active states (see [`Node`](crate::chart::Node)), then what history remembers.
+    pub slots: Vec<Ix>,
+    /// The time at which each slot's state was entered, then the cells that the chart lays out.
+    pub cells: Vec<Nanos>,
+    pub params: Vec<Bits>,
+    pub waiting: Waiting,
+    pub status: Status,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Status {
+    pub now: Nanos,
+    /// Nothing opens, closes or falls due before this. Zero when that has to be worked out anew.
+    pub quiet_until: Nanos,
+    pub seed: u64,
+    /// The leaf that was exited last, or the root.
+    pub previous: Ix,
+    /// Whether settling again would change nothing.
+    pub is_settled: bool,
+    /// False before the start, and from a call's start to its end, so also after a hook panicked.
+    pub is_whole: bool,
+    pub is_finished: bool,
+}
+
+/// One call's access to an agent, wherever that is stored.
+pub(crate) struct Run<'a> {
+    pub chart: &'a Chart,
+    pub slots: &'a mut [Ix],
+    pub cells: &'a mut [Nanos],
+    pub params: &'a mut [Bits],
+    pub waiting: &'a mut Waiting,
+    pub status: &'a mut Status,
+    pub work: &'a mut Work,
+}
+
+/// Why hooks and actions are running.
+#[derive(Clone, Copy)]
+pub(crate) struct Cause<'a> {
+    /// The transition's source, or `NONE` outside a transition.
+    pub source: Ix,
+    pub targets: &'a [Ix],
+    pub event: Option<&'a Event>,
+    /// Whether the transition exits anything.
+    pub moves: bool,
+}
+
+impl Cause<'_> {
+    pub const NONE: Self = Self { source: NONE, targets: &[], event: None, moves: false };
+}
+
+impl Agent {
+    /// An agent that has not started.
+    pub fn new(chart: &Chart, seed: u64) -> Self {
+        Self {
+            slots: vec![NONE; chart.layout.slots_and_history],
+            cells: vec![UNSET; chart.layout.cells],
+            params: chart.params.defaults.clone(),
+            waiting: Waiting::default(),
+            status: Status { seed, ..Status::default() },
+        }
+    }
+
+    #[inline(always)]
+    pub fn run<'a>(&'a mut self, chart: &'a Chart, work: &'a mut Work) -> Run<'a> {
+        let Self { slots, cells, params, waiting, status } = self;
+        Run { chart, slots, cells, params, waiting, status, work }
+    }
+}
+
+#[inline]
+pub(crate) fn is_active(tree: &Tree, slots: &[Ix], state: Ix) -> bool {
+    slots[usize::from(tree[state].slot)] == state
+}
+
+/// A name that several states share is true if any of them is active.
+#[inline]
+pub(crate) fn is_in(chart: &Chart, slots: &[Ix], state: impl Lookup<StateId>) -> bool {
+    match state.known_index(chart) {
+        Ok(Some(state)) => is_active(&chart.tree, slots, state as Ix),
+        Ok(None) => active(chart, slots)
+            .skip(1)
+            .any(|active| chart.tree.path_ends_with(active, state.text())),
+        Err(_) => false,
+    }
+}
+
+/// The active states in file order, from the root.
+#[inline]
+pub(crate) fn active<'a>(
+    chart: &Chart,
+    slots: &'a [Ix],
+) -> impl DoubleEndedIterator<Item = Ix> + use<'a> {
+    slots[..chart.layout.slots].iter().copied().filter(|&state| state != NONE)
+}
+
+pub(crate) fn leaves<'a>(chart: &'a Chart, slots: &'a [Ix]) -> impl Iterator<Item = Ix> {
+    active(chart, slots).filter(|&state| state != ROOT && chart.tree[state].is_leaf())
+}
+
+#[inline]
+pub(crate) fn evaluate(
+    expr: &Expr,
+    (chart, slots, params): (&Chart, &[Ix], &[Bits]),
+    event: Option<&Event>,
+    guard: impl Fn(u32) -> bool,
+) -> Bits {
+    expr.evaluate(params, &|input| match input {
+        Input::Field(field) => event.map_or(0, |event| chart.events.read(event, field)),
+        Input::Active(state) => is_active(&chart.tree, slots, state).into(),
+        Input::Guard(index) => guard(index).into(),
+    })
+}
+
+impl<'a> Run<'a> {
+    #[inline(always)]
+    fn state(&self, state: Ix) -> &'a State {
+        &self.chart.states[usize::from(state)]
+    }
+
+    #[inline]
+    fn is_active(&self, state: Ix) -> bool {
+        is_active(&self.chart.tree, self.slots, state)
+    }
+
+    #[inline]
+    fn entered(&self, state: Ix) -> Nanos {
+        self.cells[usize::from(self.chart.tree[state].slot)]
+    }
+
+    #[inline]
+    fn evaluate(&self, expr: &Expr, event: Option<&Event>, host: &impl Host) -> Bits {
+        evaluate(expr, (self.chart, self.slots, self.params), event, |guard| {
+            self.work.asked_the_game.set(true);
+            host.guard(self.chart.named(guard))
+        })
+    }
+
+    /// Calls `visit` for each active state in file order, from the root.
+    #[inline]
+    fn for_each_active(&mut self, mut visit: impl FnMut(&mut Self, Ix)) {
+        for slot in 0..self.chart.layout.slots {
+            if self.slots[slot] != NONE {
+                visit(self, self.slots[slot]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cx<'b>(&'b mut self, state: Ix, cause: Cause<'b>) -> Cx<'b> {
+        let Self { chart, slots, cells, params, waiting, status, work } = self;
+        Cx::new(Run { chart, slots, cells, params, waiting, status, work }, state, cause)
+    }
+}

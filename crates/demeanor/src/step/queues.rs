@@ -1,0 +1,136 @@
+//! Where events wait.
+
+use std::{
+    collections::VecDeque,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use super::{Goto, Run, regions::Chosen};
+use crate::{
+    chart::{Entry, Event, Ix},
+    error::{Diagnostic, Error, ErrorKind},
+    limits,
+    time::Nanos,
+};
+
+/// The events that an agent keeps between calls.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Waiting {
+    /// Oldest first, each with the last moment at which it may be taken.
+    pub buffered: Vec<(Event, Nanos)>,
+    /// Soonest first.
+    pub delayed: VecDeque<Delayed>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Delayed {
+    pub event: Event,
+    pub due: Nanos,
+    pub id: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Request {
+    Event(Event),
+    Goto(Ix, Goto),
+}
+
+/// What is needed only during a call. It keeps its capacity, and agents can share it.
+#[derive(Default)]
+pub(crate) struct Work {
+    pub(super) raised: VecDeque<Event>,
+    pub(super) sent: VecDeque<Request>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) chosen: Chosen,
+    /// The length of the tick or fixed update that is under way.
+    pub(super) dt: Nanos,
+    /// The transitions taken at this instant.
+    pub(super) fired: usize,
+    /// The states that were busy as a limit came near.
+    pub(super) suspects: Vec<Ix>,
+    pub(super) asked_the_game: Flag,
+    /// What the call will return.
+    pub(super) error: Option<Error>,
+    /// Whether the error ends the call at once.
+    pub(super) is_halted: bool,
+}
+
+/// A bool that a shared reference can set, and that leaves its owner `Sync`.
+#[derive(Default)]
+pub(super) struct Flag(AtomicBool);
+
+impl Flag {
+    #[inline]
+    pub fn set(&self, value: bool) {
+        self.0.store(value, Ordering::Relaxed);
+    }
+
+    #[inline]
+    pub fn get(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Waiting {
+    pub fn len(&self) -> usize {
+        self.buffered.len() + self.delayed.len()
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn raise(&mut self, event: Event) {
+        if self.admit() {
+            self.work.raised.push_back(event);
+        }
+    }
+
+    pub(super) fn request(&mut self, request: Request) {
+        if self.admit() {
+            self.work.sent.push_back(request);
+        }
+    }
+
+    pub(super) fn delay(&mut self, delayed: Delayed) {
+        if self.admit() {
+            let position = self.waiting.delayed.partition_point(|other| other.due <= delayed.due);
+            self.waiting.delayed.insert(position, delayed);
+        }
+    }
+
+    /// A newer event replaces one of the same name, and waits in its turn if nothing took it.
+    pub(super) fn buffer(&mut self, event: &Event, length: Nanos, was_taken: bool) {
+        self.waiting.buffered.retain(|(older, _)| older.id != event.id);
+        if !was_taken && self.admit() {
+            self.waiting.buffered.push((*event, self.status.now.saturating_add(length)));
+        }
+    }
+
+    /// Delayed events that fall due were sent before anything else that waits at this instant.
+    pub(super) fn next_sent(&mut self) -> Option<Request> {
+        let due = self.waiting.delayed.pop_front_if(|delayed| delayed.due <= self.status.now);
+        due.map(|delayed| Request::Event(delayed.event)).or_else(|| self.work.sent.pop_front())
+    }
+
+    pub(super) fn clear_queues(&mut self) {
+        self.work.raised.clear();
+        self.work.sent.clear();
+        self.waiting.buffered.clear();
+        self.waiting.delayed.clear();
+    }
+
+    /// Whether one more event may wait.
+    fn admit(&mut self) -> bool {
+        self.status.is_settled = false;
+        self.status.quiet_until = 0;
+        let limit = limits::WAITING_EVENTS;
+        let has_room = self.waiting.len() + self.work.raised.len() + self.work.sent.len() < limit;
+        if !has_room && !self.work.is_halted {
+            let message =
+                format!("more than {limit} events are waiting in {}", self.active_leaves());
+            let problem =
+                Diagnostic::new(message).help("look for an event that raises or sends itself");
+            self.halt(problem.into_error(ErrorKind::QueueFull));
+        }
+        has_room
+    }
+}

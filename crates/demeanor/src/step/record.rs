@@ -1,0 +1,151 @@
+//! An agent described by names and by elapsed or remaining times, so that it fits a changed chart.
+
+use super::{Goto, Run, active, clock::PAST_FIRST_FRAME, queues::Request};
+use crate::{
+    chart::{Event, Identity, Ix, Kind, NONE, ROOT, UNSET},
+    time::Nanos,
+    value::Value,
+};
+
+pub(crate) struct Record {
+    pub time: Nanos,
+    pub seed: u64,
+    pub draws: u64,
+    pub previous: Option<String>,
+    pub params: Vec<(String, Value)>,
+    /// The active states in file order. The root's path is empty.
+    pub states: Vec<StateRecord>,
+    /// For each state with a history node, what was active inside it.
+    pub history: Vec<(String, Vec<String>)>,
+    /// For each state with a spent or cooling transition, all of its timed transitions.
+    pub transitions: Vec<(String, Vec<TransitionRecord>)>,
+    pub waiting: Vec<(Queue, RequestRecord)>,
+}
+
+pub(crate) struct StateRecord {
+    pub path: String,
+    pub kind: Kind,
+    pub elapsed: Nanos,
+    pub past_first_frame: bool,
+    /// The durations that were evaluated on entry.
+    pub durations: Vec<(String, Nanos)>,
+}
+
+pub(crate) struct TransitionRecord {
+    pub identity: Identity,
+    pub to: Vec<String>,
+    pub fired_ago: Option<Nanos>,
+    pub cooldown_left: Option<Nanos>,
+}
+
+pub(crate) enum Queue {
+    Raised,
+    Sent,
+    Buffered { left: Nanos },
+    Delayed { left: Nanos, id: Option<String> },
+}
+
+pub(crate) enum RequestRecord {
+    Event { name: String, owner: Option<String>, data: Vec<(String, Value)> },
+    Goto(String, Goto),
+}
+
+impl Run<'_> {
+    pub(super) fn record(&self) -> Record {
+        let (chart, tree) = (self.chart, &self.chart.tree);
+        let every_state = || 0..chart.states.len() as Ix;
+        let params = chart.params().map(|param| {
+            (param.name().to_owned(), Value::from_bits(self.params[param.index()], param.ty()))
+        });
+        Record {
+            time: self.status.now,
+            seed: self.status.seed,
+            draws: self.draws(),
+            previous: (self.status.previous != ROOT).then(|| tree.path(self.status.previous)),
+            params: params.collect(),
+            states: active(chart, self.slots).map(|state| self.record_state(state)).collect(),
+            history: every_state().filter_map(|state| self.record_history(state)).collect(),
+            transitions: every_state().filter_map(|state| self.record_transitions(state)).collect(),
+            waiting: self.record_waiting(),
+        }
+    }
+
+    fn record_state(&self, state: Ix) -> StateRecord {
+        let table = self.state(state);
+        let durations =
+            table.drawn.iter().map(|drawn| (drawn.label.clone(), self.cells[drawn.cell as usize]));
+        StateRecord {
+            path: self.chart.tree.path(state),
+            kind: self.chart.tree[state].kind,
+            elapsed: self.status.now - self.entered(state),
+            past_first_frame: table
+                .frame_mark
+                .is_some_and(|mark| self.cells[mark as usize] == PAST_FIRST_FRAME),
+            durations: durations.filter(|(_, length)| *length != UNSET).collect(),
+        }
+    }
+
+    fn record_history(&self, state: Ix) -> Option<(String, Vec<String>)> {
+        let tree = &self.chart.tree;
+        let memory = &self.slots[self.state(state).memory?..][..tree[state].inner_slots().len()];
+        let inner: Vec<String> =
+            memory.iter().filter(|&&inner| inner != NONE).map(|&inner| tree.path(inner)).collect();
+        (!inner.is_empty()).then(|| (tree.path(state), inner))
+    }
+
+    fn record_transitions(&self, state: Ix) -> Option<(String, Vec<TransitionRecord>)> {
+        let (tree, now) = (&self.chart.tree, self.status.now);
+        let marks = || {
+            self.chart.timed(state).map(|(transition, timing)| {
+                let fired = timing
+                    .fired
+                    .filter(|_| self.is_active(state))
+                    .map(|cell| self.cells[cell as usize]);
+                let fired_ago = fired.filter(|&fired| fired != UNSET).map(|fired| now - fired);
+                let cooldown_left =
+                    Some(self.cooled(timing)).filter(|&over| over > now).map(|over| over - now);
+                (transition, timing, fired_ago, cooldown_left)
+            })
+        };
+        marks().find(|(.., fired_ago, cooldown_left)| fired_ago.or(*cooldown_left).is_some())?;
+        let records =
+            marks().map(|(transition, timing, fired_ago, cooldown_left)| TransitionRecord {
+                identity: timing.identity.clone(),
+                to: transition.route.targets.iter().map(|&target| tree.path(target)).collect(),
+                fired_ago,
+                cooldown_left,
+            });
+        Some((tree.path(state), records.collect()))
+    }
+
+    fn record_waiting(&self) -> Vec<(Queue, RequestRecord)> {
+        let now = self.status.now;
+        let raised = self.work.raised.iter().map(|event| (Queue::Raised, self.record_event(event)));
+        let sent = self.work.sent.iter().map(|request| (Queue::Sent, self.record_request(request)));
+        let buffered = self.waiting.buffered.iter();
+        let buffered = buffered.map(|(event, until)| {
+            (Queue::Buffered { left: until - now }, self.record_event(event))
+        });
+        let delayed = self.waiting.delayed.iter().map(|delayed| {
+            let id = delayed.id.map(|id| self.chart.send_ids.get(id).to_owned());
+            (Queue::Delayed { left: delayed.due - now, id }, self.record_event(&delayed.event))
+        });
+        raised.chain(sent).chain(buffered).chain(delayed).collect()
+    }
+
+    fn record_request(&self, request: &Request) -> RequestRecord {
+        match request {
+            Request::Event(event) => self.record_event(event),
+            Request::Goto(target, how) => RequestRecord::Goto(self.chart.tree.path(*target), *how),
+        }
+    }
+
+    fn record_event(&self, event: &Event) -> RequestRecord {
+        let events = &self.chart.events;
+        RequestRecord::Event {
+            name: events.names.get(event.id).to_owned(),
+            owner: events[event.id].owner.map(|owner| self.chart.tree.path(owner)),
+            data: events.values(event).map(|(field, value)| (field.to_owned(), value)).collect(),
+        }
+    }
+}

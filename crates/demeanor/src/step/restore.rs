@@ -1,0 +1,198 @@
+//! Carries an agent over to a changed chart (rule 10).
+
+use std::collections::{HashMap, VecDeque};
+
+use super::{
+    Cause, Host, Run, active,
+    clock::PAST_FIRST_FRAME,
+    queues::{Delayed, Request},
+    record::{Queue, Record, RequestRecord, StateRecord, TransitionRecord},
+};
+use crate::{
+    chart::{Chart, Events, Identity, Ix, Kind, NONE, ROOT, Tree},
+    error::Result,
+    time::Nanos,
+};
+
+/// Puts a state of an earlier chart into `slots` if it is still there, under an active parent.
+fn keep(tree: &Tree, slots: &mut [Ix], path: &str, kind: Kind) -> Option<Ix> {
+    let state = tree.at_path(path)?;
+    let node = &tree[state];
+    let has_place =
+        state == ROOT || node.kind == kind && super::is_active(tree, slots, node.parent);
+    let slot = slots.get_mut(usize::from(node.slot)).filter(|slot| has_place && **slot == NONE)?;
+    *slot = state;
+    Some(state)
+}
+
+impl Run<'_> {
+    /// The first half of a reload: exits the states that `next` does not keep.
+    pub fn leave_for(&mut self, next: &Chart, host: &mut impl Host) -> Record {
+        self.status.is_whole = false;
+        let tree = &self.chart.tree;
+        let mut kept = vec![NONE; next.layout.slots];
+        let is_removed = |&state: &Ix| {
+            keep(&next.tree, &mut kept, &tree.path(state), tree[state].kind).is_none()
+        };
+        let removed: Vec<Ix> = active(self.chart, self.slots).filter(is_removed).collect();
+        removed.into_iter().rev().for_each(|state| self.exit(state, Cause::NONE, host));
+        let record = self.record();
+        self.clear_queues();
+        record
+    }
+
+    /// The second half of a reload, on an agent that has not started.
+    pub fn arrive(&mut self, record: &Record, host: &mut impl Host) -> Result<()> {
+        self.work.fired = 0;
+        self.restore(record);
+        self.enter_what_is_missing(host);
+        self.settle(host);
+        self.end()
+    }
+
+    fn restore(&mut self, record: &Record) {
+        let (chart, tree) = (self.chart, &self.chart.tree);
+        (self.status.now, self.status.seed) = (record.time, record.seed);
+        self.status.previous =
+            record.previous.as_ref().and_then(|path| tree.at_path(path)).unwrap_or(ROOT);
+        if let Some(cell) = chart.layout.draws {
+            self.cells[cell as usize] = record.draws as Nanos;
+        }
+        for (name, value) in &record.params {
+            if let Some(param) = chart
+                .params
+                .names
+                .first(name)
+                .filter(|&p| chart.params.types[p as usize] == value.ty())
+            {
+                self.params[param as usize] = value.bits();
+            }
+        }
+        record.states.iter().for_each(|state| _ = self.restore_state(state));
+        record.history.iter().for_each(|(path, inner)| _ = self.restore_history(path, inner));
+        record.transitions.iter().for_each(|(path, list)| _ = self.restore_transitions(path, list));
+        record.waiting.iter().for_each(|(queue, request)| _ = self.restore_waiting(queue, request));
+    }
+
+    fn restore_state(&mut self, record: &StateRecord) -> Option<()> {
+        let state = keep(&self.chart.tree, self.slots, &record.path, record.kind)?;
+        let table = self.state(state);
+        self.cells[usize::from(self.chart.tree[state].slot)] = self.status.now - record.elapsed;
+        if let Some(mark) = table.frame_mark.filter(|_| record.past_first_frame) {
+            self.cells[mark as usize] = PAST_FIRST_FRAME;
+        }
+        let mut durations = group(record.durations.iter().map(|(label, length)| (label, *length)));
+        for drawn in &table.drawn {
+            if let Some(length) = durations.get_mut(&drawn.label).and_then(VecDeque::pop_front) {
+                self.cells[drawn.cell as usize] = length;
+            }
+        }
+        Some(())
+    }
+
+    fn restore_history(&mut self, path: &str, inner: &[String]) -> Option<()> {
+        let tree = &self.chart.tree;
+        let outer = tree.at_path(path)?;
+        let slots = tree[outer].inner_slots();
+        let start = self.state(outer).memory?;
+        let memory = &mut self.slots[start..][..slots.len()];
+        let position = |state: Ix| usize::from(tree[state].slot) - slots.start;
+        for state in inner.iter().filter_map(|path| tree.at_path(path)) {
+            let parent = tree[state].parent;
+            if tree.contains(outer, state)
+                && !tree[state].is_history()
+                && (parent == outer || memory[position(parent)] == parent)
+                && memory[position(state)] == NONE
+            {
+                memory[position(state)] = state;
+            }
+        }
+        Some(())
+    }
+
+    fn restore_transitions(&mut self, path: &str, records: &[TransitionRecord]) -> Option<()> {
+        let (tree, now) = (&self.chart.tree, self.status.now);
+        let state = tree.at_path(path)?;
+        let targets = |record: &TransitionRecord| {
+            let mut targets: Vec<Ix> =
+                record.to.iter().map(|path| tree.at_path(path).unwrap_or(NONE)).collect();
+            targets.sort_unstable();
+            targets
+        };
+        let mut old: Vec<&TransitionRecord> = records.iter().collect();
+        let mut new: Vec<_> = self.chart.timed(state).collect();
+        // Those that are unchanged pair up first, then those whose conditions were edited.
+        for is_exact in [true, false] {
+            let key = |Identity { trigger, actions, conditions }: &Identity, targets: Vec<Ix>| {
+                (trigger.clone(), actions.clone(), is_exact.then(|| conditions.clone()), targets)
+            };
+            let mut unpaired = group(
+                old.iter()
+                    .enumerate()
+                    .map(|(at, record)| (key(&record.identity, targets(record)), at)),
+            );
+            new.retain(|(transition, timing)| {
+                let alike =
+                    unpaired.get_mut(&key(&timing.identity, transition.route.targets.to_vec()));
+                let Some(record) = alike.and_then(VecDeque::pop_front).map(|at| old[at]) else {
+                    return true;
+                };
+                if let (Some(cell), Some(ago), true) =
+                    (timing.fired, record.fired_ago, self.is_active(state))
+                {
+                    self.cells[cell as usize] = now - ago;
+                }
+                if let (Some((_, cell)), Some(left)) = (timing.cooldown, record.cooldown_left) {
+                    self.cells[cell as usize] = now.saturating_add(left);
+                }
+                false
+            });
+            let mut left: Vec<usize> = unpaired.into_values().flatten().collect();
+            left.sort_unstable();
+            old = left.into_iter().map(|at| old[at]).collect();
+        }
+        Some(())
+    }
+
+    fn restore_waiting(&mut self, queue: &Queue, record: &RequestRecord) -> Option<()> {
+        let chart = self.chart;
+        let (name, owner, data) = match record {
+            RequestRecord::Event { name, owner, data } => (name, owner, data),
+            RequestRecord::Goto(path, how) => {
+                return chart
+                    .tree
+                    .at_path(path)
+                    .map(|target| self.request(Request::Goto(target, *how)));
+            }
+        };
+        let owned = owner.as_ref().and_then(|path| self.state(chart.tree.at_path(path)?).done);
+        let id = owned.unwrap_or_else(|| chart.events.nearest(name));
+        let mut event = Some(chart.events[id].blank)
+            .filter(|_| id != Events::OTHER || chart.events[id].is_heard)?;
+        for (field, value) in data {
+            // A field that is gone, or has another type now, is left at its default.
+            _ = chart.events.set(&mut event, field, *value);
+        }
+        match queue {
+            Queue::Raised => self.raise(event),
+            Queue::Sent => self.request(Request::Event(event)),
+            Queue::Buffered { left } => {
+                self.buffer(&event, chart.events[id].buffer.and(Some(*left))?, false)
+            }
+            Queue::Delayed { left, id } => {
+                let id = id.as_ref().and_then(|id| chart.send_ids.first(id));
+                self.delay(Delayed { event, due: self.status.now.saturating_add(*left), id });
+            }
+        }
+        Some(())
+    }
+}
+
+/// The values of each key, in their order.
+fn group<K: Eq + std::hash::Hash, V>(
+    pairs: impl Iterator<Item = (K, V)>,
+) -> HashMap<K, VecDeque<V>> {
+    let mut groups: HashMap<K, VecDeque<V>> = HashMap::new();
+    pairs.for_each(|(key, value)| groups.entry(key).or_default().push_back(value));
+    groups
+}
