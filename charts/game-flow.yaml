@@ -1,0 +1,23 @@
+# A game's screens. A pause resumes where the player was.
+name: game flow
+params: { progress: 0.0 }
+states:
+  menu:
+    transitions: [{ on: start, to: loading }]
+  loading:
+    enter: [progress = 0, load_level]
+    transitions: [{ if: progress >= 1, to: play }]
+  play:
+    transitions: [{ on: pause, to: paused }]
+    states:
+      explore:
+        transitions: [{ on: ambush, to: fight }]
+      fight:
+        transitions: [{ on: victory, to: explore }]
+      where-we-were: { type: deep-history }
+  paused:
+    enter: freeze_world
+    exit: thaw_world
+    transitions:
+      - { on: resume, to: where-we-were }
+      - { on: quit, to: menu }

@@ -1,0 +1,187 @@
+//! `demeanor run`.
+
+mod game;
+mod json;
+mod prompt;
+mod session;
+mod timeline;
+
+use std::{
+    io::{BufRead, IsTerminal, Read},
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
+
+use demeanor::{Diagnostic, Machine};
+use demeanor_formats::{FileError, MAX_FILE_BYTES, Severity, Source};
+use session::{Failure, Session};
+use timeline::Timeline;
+
+use crate::{
+    console,
+    script::{self, Command},
+};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The chart file
+    chart: PathBuf,
+    /// A script to run, or `-` for standard input; without one, a prompt opens
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Print a JSON object for the start, and one for each command
+    #[arg(long)]
+    json: bool,
+    /// The seed of the machine's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The frame rate of `wait`
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    fps: u32,
+}
+
+const STANDARD_INPUT: &str = "<stdin>";
+
+/// Returns whether all went well.
+pub fn run(options: &Options) -> Result<bool, FileError> {
+    let machine = Machine::with_seed(demeanor_formats::load(&options.chart)?, options.seed);
+    let file = options.script.as_deref().filter(|path| *path != "-");
+    let source = file.map(Source::open).transpose()?;
+    let is_terminal = options.script.is_none() && std::io::stdin().is_terminal();
+    let mut runner = Runner {
+        session: Session::new(
+            machine,
+            options.fps,
+            file.and_then(Path::parent).map(Path::to_owned).unwrap_or_default(),
+        ),
+        timeline: (!options.json).then(Timeline::default),
+        file: source.as_ref().map_or(STANDARD_INPUT, Source::name).to_owned(),
+        is_prompt: options.script.is_none(),
+        echoes: !is_terminal,
+        has_failed: false,
+    };
+    runner.start(&options.chart);
+    match source {
+        Some(source) => {
+            _ = source
+                .text()
+                .lines()
+                .zip(1..)
+                .try_for_each(|(line, number)| runner.line(line, number))
+        }
+        None if is_terminal => prompt::converse(&mut runner).map_err(unreadable)?,
+        None => runner.follow_standard_input()?,
+    }
+    Ok(is_terminal || !runner.has_failed)
+}
+
+struct Runner {
+    session: Session,
+    /// `None` for JSON.
+    timeline: Option<Timeline>,
+    file: String,
+    /// A prompt goes on after a line that makes no sense.
+    is_prompt: bool,
+    /// Whether the timeline shows the commands, which a terminal does by itself.
+    echoes: bool,
+    has_failed: bool,
+}
+
+impl Runner {
+    fn start(&mut self, chart: &Path) {
+        if let Some(timeline) = &mut self.timeline {
+            timeline.note_params(&self.session.machine);
+        }
+        let outcome = self.session.machine.start(&mut self.session.game);
+        self.show_outcome();
+        for problem in outcome.as_ref().err().into_iter().flat_map(|error| error.diagnostics()) {
+            self.has_failed = true;
+            console::report(&FileError::about(chart, problem.clone()).render(true));
+        }
+    }
+
+    /// Answers each line as it comes, so that another program can drive the machine.
+    fn follow_standard_input(&mut self) -> Result<(), FileError> {
+        let mut input = std::io::stdin().lock();
+        let mut bytes = Vec::new();
+        for number in 1.. {
+            bytes.clear();
+            if input
+                .by_ref()
+                .take(MAX_FILE_BYTES as u64 + 1)
+                .read_until(b'\n', &mut bytes)
+                .map_err(unreadable)?
+                == 0
+            {
+                break;
+            }
+            let line = std::str::from_utf8(&bytes).ok().filter(|_| bytes.len() <= MAX_FILE_BYTES);
+            let line = line
+                .ok_or_else(|| unreadable(format!("line {number} is too long, or is not UTF-8")))?;
+            if self.line(line.trim_start_matches('\u{feff}').trim_end(), number).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, line: &str, number: u32) -> ControlFlow<()> {
+        let outcome = match line.trim() {
+            "quit" | "exit" if self.is_prompt => return ControlFlow::Break(()),
+            "help" if self.is_prompt => {
+                console::report(&script::help());
+                Ok(())
+            }
+            _ => self.execute(line, number),
+        };
+        let report = |severity: Severity, problem| {
+            console::report(&severity.render(problem, &self.file, Some(line), true))
+        };
+        let warnings = std::mem::take(&mut self.session.warnings);
+        warnings.iter().for_each(|warning| report(Severity::Warning, warning));
+        match &outcome {
+            Ok(()) => {}
+            Err(Failure::Script(problem) | Failure::Run(problem)) => {
+                report(Severity::Error, problem)
+            }
+            Err(Failure::File(error)) => console::report(&error.render(true)),
+        }
+        self.has_failed |= outcome.is_err();
+        let stops = matches!(outcome, Err(Failure::Script(_))) && !self.is_prompt;
+        if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn execute(&mut self, line: &str, number: u32) -> Result<(), Failure> {
+        let (text, comment) = line.split_at(script::comment(line).start);
+        let echoes = self.echoes && self.timeline.is_some();
+        let Some((name, command)) = script::parse(line, number).map_err(Failure::Script)? else {
+            if echoes && !comment.is_empty() {
+                console::print(&Timeline::comment(comment));
+            }
+            return Ok(());
+        };
+        if echoes && !name.starts_with("expect") {
+            console::print(&Timeline::command(self.session.machine.time(), text.trim()));
+        }
+        let outcome = self.session.execute(&name, &command);
+        if let (Command::Set(..), Some(timeline)) = (command, &mut self.timeline) {
+            timeline.note_params(&self.session.machine);
+        }
+        if !matches!(outcome, Err(Failure::Script(_))) {
+            self.show_outcome();
+        }
+        outcome
+    }
+
+    fn show_outcome(&mut self) {
+        let (log, remarks) = (self.session.take_log(), std::mem::take(&mut self.session.remarks));
+        console::print(&match &mut self.timeline {
+            Some(timeline) => timeline.outcome(&self.session.machine, &log, &remarks),
+            None => json::line(&self.session.machine, &log),
+        });
+    }
+}
+
+fn unreadable(reason: impl std::fmt::Display) -> FileError {
+    FileError::about(STANDARD_INPUT, Diagnostic::new(format!("cannot read the script: {reason}")))
+}

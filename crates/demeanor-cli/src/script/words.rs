@@ -1,0 +1,100 @@
+//! Splits a script's line into words.
+
+use std::ops::Range;
+
+use demeanor::{Diagnostic, Place, def::Text};
+
+/// What is left of one line.
+pub struct Words<'a> {
+    line: &'a str,
+    number: u32,
+    at: usize,
+    /// The characters before `at`.
+    column: u32,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(line: &'a str, number: u32) -> Self {
+        Self { line, number, at: 0, column: 0 }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Text>, Diagnostic> {
+        self.next_before(|_| false)
+    }
+
+    /// The next word, which also ends at a character for which `is_end` holds.
+    pub fn next_before(
+        &mut self,
+        is_end: impl Fn(char) -> bool,
+    ) -> Result<Option<Text>, Diagnostic> {
+        self.skip_spaces();
+        let rest = self.rest();
+        let Some(quote) = rest.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
+            let length = rest
+                .find(|c: char| c.is_whitespace() || c == '#' || is_end(c))
+                .unwrap_or(rest.len());
+            return Ok((length > 0).then(|| Text::new(&rest[..length], self.advance(length))));
+        };
+        let mut word = String::new();
+        let mut inside = rest.char_indices().skip(1).peekable();
+        while let Some((at, c)) = inside.next() {
+            if c == quote {
+                return Ok(Some(Text::new(word, self.advance(at + 1))));
+            }
+            let escaped = inside.next_if(|&(_, next)| {
+                c == '\\' && quote == '"' && matches!(next, '"' | '\\' | 'n')
+            });
+            word.push(escaped.map_or(c, |(_, next)| if next == 'n' { '\n' } else { next }));
+        }
+        Err(Diagnostic::new("a quote is not closed")
+            .at(self.advance(rest.len()))
+            .help(format!("add a `{quote}`")))
+    }
+
+    pub fn all(&mut self) -> Result<Vec<Text>, Diagnostic> {
+        std::iter::from_fn(|| self.next().transpose()).collect()
+    }
+
+    /// Passes over this character, if it comes next.
+    pub fn eat(&mut self, wanted: char) -> bool {
+        self.skip_spaces();
+        self.rest().starts_with(wanted).then(|| self.advance(wanted.len_utf8())).is_some()
+    }
+
+    /// All up to the comment, as it is written.
+    pub fn verbatim(&mut self) -> Option<Text> {
+        self.skip_spaces();
+        let text = self.rest()[..comment(self.rest()).start].trim_end();
+        (!text.is_empty()).then(|| Text::new(text, self.advance(text.len())))
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.line[self.at..]
+    }
+
+    fn skip_spaces(&mut self) {
+        self.advance(self.rest().len() - self.rest().trim_start().len());
+    }
+
+    fn advance(&mut self, bytes: usize) -> Place {
+        let width = self.rest()[..bytes].chars().count() as u32;
+        let place = Place { line: self.number, column: self.column + 1, width };
+        (self.at, self.column) = (self.at + bytes, self.column + width);
+        place
+    }
+}
+
+/// Where a line's comment is. With none, the empty range at its end.
+pub fn comment(line: &str) -> Range<usize> {
+    let (mut quote, mut previous) = (None, ' ');
+    let start = line.find(|c: char| {
+        match (quote, c) {
+            (None, '"' | '\'' | '`') if !previous.is_alphanumeric() => quote = Some(c),
+            (Some(open), _) if open == c && previous != '\\' => quote = None,
+            _ => {}
+        }
+        previous = c;
+        c == '#' && quote.is_none()
+    });
+    start.unwrap_or(line.len())..line.len()
+}

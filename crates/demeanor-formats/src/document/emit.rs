@@ -1,0 +1,124 @@
+//! Writes nodes as JSON, and as YAML laid out as a person would: a transition on each line.
+
+use serde_json::Value;
+
+use super::{Content, Node};
+
+const LINE: usize = 100;
+
+pub(super) fn json(node: &Node) -> Value {
+    match &node.content {
+        Content::Scalar { text, is_bare: true } => {
+            text.parse().unwrap_or_else(|_| Value::from(&**text))
+        }
+        Content::Scalar { text, .. } => Value::from(&**text),
+        Content::List(items) => items.iter().map(json).collect(),
+        Content::Map(pairs) => {
+            pairs.iter().map(|(key, value)| (key.to_string(), json(value))).collect()
+        }
+    }
+}
+
+pub(super) fn yaml(node: &Node) -> String {
+    let mut out = String::new();
+    block(node, 0, &mut out);
+    if out.is_empty() { "{}\n".to_owned() } else { out }
+}
+
+fn block(node: &Node, indent: usize, out: &mut String) {
+    let margin = " ".repeat(indent);
+    match &node.content {
+        Content::Map(pairs) => {
+            for (key, value) in pairs.iter() {
+                let key = word(key);
+                // YAML looks only so far for the colon of a key that is not announced.
+                let lead = if key.len() > 1000 {
+                    format!("? {key}\n{margin}:")
+                } else {
+                    format!("{key}:")
+                };
+                let is_table = ["states", "templates", "transitions"].contains(&key.as_str());
+                item(&margin, &lead, value, is_table, out);
+            }
+        }
+        Content::List(items) => {
+            items.iter().for_each(|value| item(&margin, "-", value, false, out))
+        }
+        Content::Scalar { .. } => {}
+    }
+}
+
+fn item(margin: &str, lead: &str, value: &Node, is_table: bool, out: &mut String) {
+    let is_outline = is_table || has_table(value);
+    match flow(value) {
+        line if is_empty_or_scalar(value)
+            || !is_outline && margin.len() + lead.len() + line.len() < LINE =>
+        {
+            out.push_str(&format!("{margin}{lead} {line}\n"));
+        }
+        _ if lead == "-" => {
+            let start = out.len() + margin.len();
+            block(value, margin.len() + 2, out);
+            out.replace_range(start..=start, "-");
+        }
+        _ => {
+            out.push_str(&format!("{margin}{lead}\n"));
+            block(value, margin.len() + 2, out);
+        }
+    }
+}
+
+fn has_table(node: &Node) -> bool {
+    matches!(&node.content, Content::Map(pairs) if pairs.iter().any(|(key, _)| ["states", "transitions"].contains(&key.as_str())))
+}
+
+fn is_empty_or_scalar(node: &Node) -> bool {
+    match &node.content {
+        Content::Scalar { .. } => true,
+        Content::List(items) => items.is_empty(),
+        Content::Map(pairs) => pairs.is_empty(),
+    }
+}
+
+fn flow(node: &Node) -> String {
+    // More items than this cannot fit a line, so there is no need to spell them out.
+    let join =
+        |items: &mut dyn Iterator<Item = String>| items.take(LINE).collect::<Vec<_>>().join(", ");
+    match &node.content {
+        Content::Scalar { text, is_bare: true } => text.to_string(),
+        Content::Scalar { text, .. } => word(text),
+        Content::List(items) => format!("[{}]", join(&mut items.iter().map(flow))),
+        Content::Map(pairs) if pairs.is_empty() => "{}".to_owned(),
+        Content::Map(pairs) => {
+            format!(
+                "{{ {} }}",
+                join(&mut pairs.iter().map(|(key, value)| format!(
+                    "{}: {}",
+                    word(key),
+                    flow(value)
+                )))
+            )
+        }
+    }
+}
+
+/// Text, in quotes unless YAML 1.2 can only read it as that text.
+fn word(text: &str) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || " _-./()<>=+*%$!&|".contains(c);
+    let is_other_type = ["true", "false", "null"].contains(&text.to_lowercase().as_str())
+        || text.parse::<f64>().is_ok()
+        || text.starts_with("0x")
+        || text.starts_with("0o");
+    let starts_well = text.starts_with(|c: char| c.is_alphanumeric() || "_($/".contains(c));
+    if starts_well && text.chars().all(is_safe) && !text.ends_with([' ', '-']) && !is_other_type {
+        return text.to_owned();
+    }
+    let escaped = text.chars().map(|c| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c) => {
+            format!("\\u{:04x}", c as u32)
+        }
+        _ => c.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}

@@ -1,0 +1,217 @@
+//! Parses YAML, and so JSON, into nodes.
+
+use std::collections::{HashMap, HashSet};
+
+use demeanor::{Diagnostic, Place, def::Text, limits};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput};
+
+use super::{Content, Node, Problems};
+
+/// Room for the deepest states and `if` actions that the engine takes, at two levels each.
+const DEEPEST: usize = 2 * (limits::STATE_DEPTH + limits::EXPRESSION_DEPTH) + 8;
+
+/// What aliases may add to a document, in roughly the bytes that it takes to read them.
+const ALIAS_BYTES: usize = 64 << 20;
+const NODE_BYTES: usize = 64;
+
+/// Gives `None` if the text is too broken to read on.
+pub(super) fn parse(text: &str, problems: &mut Problems) -> Option<Node> {
+    let mut tree = TreeBuilder {
+        text,
+        events: Parser::new_from_str(text),
+        anchors: HashMap::new(),
+        aliased: 0,
+        problems,
+    };
+    let outcome = tree.document();
+    outcome.map_err(|problem| problems.push(problem)).ok()
+}
+
+/// A node, and what it amounts to with its aliases spelt out.
+#[derive(Clone)]
+struct Measured {
+    node: Node,
+    bytes: usize,
+    height: usize,
+}
+
+struct TreeBuilder<'a, 'p> {
+    text: &'a str,
+    events: Parser<'a, StrInput<'a>>,
+    anchors: HashMap<usize, Measured>,
+    aliased: usize,
+    problems: &'p mut Problems,
+}
+
+impl<'a> TreeBuilder<'a, '_> {
+    fn document(&mut self) -> Result<Node, Diagnostic> {
+        let start = Place { line: 1, column: 1, width: 0 };
+        let mut document: Option<Node> = None;
+        loop {
+            match self.next()? {
+                (Event::StreamEnd { .. }, _) => break,
+                (event, span) if event.is_node() => {
+                    let node = self.node(event, span, 0)?.node;
+                    if !node.is_null() && document.replace(node).is_some() {
+                        let problem =
+                            Diagnostic::new("a second document starts here").at(place(span));
+                        return Err(problem.help("a file holds one chart; remove the `---`"));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let problem = Diagnostic::new("the file is empty").at(start);
+        document.ok_or_else(|| problem.help("a chart starts with `states:`"))
+    }
+
+    fn next(&mut self) -> Result<(Event<'a>, Span), Diagnostic> {
+        match self.events.next() {
+            Some(event) => event.map_err(|error| self.explain(&error)),
+            None => Err(Diagnostic::new("the file ends too early")),
+        }
+    }
+
+    fn node(&mut self, event: Event, span: Span, depth: usize) -> Result<Measured, Diagnostic> {
+        let anchor = event.anchor_id();
+        if let Some(tag) = event.tag().filter(|tag| !tag.is_yaml_core_schema()) {
+            let problem = Diagnostic::new(format!("YAML reads `{}` as a tag", tag.original()));
+            let place = span.tag_span().map_or(place(span), place);
+            return Err(problem.at(place).help(negation_help(&tag.original())));
+        }
+        let is_text = event.tag().is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+        let mut measured =
+            Measured { node: Node::new(Content::List([].into())), bytes: NODE_BYTES, height: 0 };
+        measured.node.place = Some(Place { width: 1, ..place(span) });
+        match event {
+            _ if depth > DEEPEST => return Err(too_deep(span.start)),
+            Event::Alias { anchor_id, .. } => return self.alias(anchor_id, span, depth),
+            Event::Scalar { value, style, .. } => {
+                let is_omitted = matches!(style, ScalarStyle::Plain { .. })
+                    && span.slice(self.text) != Some("~")
+                    && value == "~";
+                let text = if is_omitted { "" } else { &value };
+                measured.bytes += text.len();
+                measured.node.place = Some(scalar_place(span, style));
+                measured.node.content = Content::Scalar {
+                    text: text.into(),
+                    is_bare: matches!(style, ScalarStyle::Plain { .. }) && !is_text,
+                };
+            }
+            Event::MappingStart { .. } => {
+                let children = self.children(&mut measured, depth)?;
+                measured.node.content = Content::Map(self.pairs(children).into());
+            }
+            _ => measured.node.content = Content::List(self.children(&mut measured, depth)?.into()),
+        }
+        self.anchors.extend(anchor.map(|anchor| (anchor, measured.clone())));
+        Ok(measured)
+    }
+
+    fn children(&mut self, parent: &mut Measured, depth: usize) -> Result<Vec<Node>, Diagnostic> {
+        let mut children = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _) => return Ok(children),
+                (event, span) if event.is_node() => {
+                    let child = self.node(event, span, depth + 1)?;
+                    parent.bytes += child.bytes;
+                    parent.height = parent.height.max(child.height + 1);
+                    children.push(child.node);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn pairs(&mut self, children: Vec<Node>) -> Vec<(Text, Node)> {
+        let (mut pairs, mut seen) = (Vec::new(), HashSet::new());
+        for [key, value] in children.as_chunks().0 {
+            let Content::Scalar { text, .. } = &key.content else {
+                self.problems.push(key.problem("a key").help("put a name with brackets in quotes"));
+                continue;
+            };
+            if !seen.insert(text) {
+                let problem =
+                    Diagnostic::new(format!("the key `{text}` is repeated")).at(key.place);
+                self.problems.push(problem.help("remove one of the two, or rename it"));
+                continue;
+            }
+            // A value that was left out has no place of its own.
+            let place =
+                value.place.filter(|place| place.width > 0 || !value.is_null()).or(key.place);
+            pairs.push((Text::new(&**text, key.place), Node { place, ..value.clone() }));
+        }
+        pairs
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span, depth: usize) -> Result<Measured, Diagnostic> {
+        let problem = |message: String| {
+            Diagnostic::new(message).at(place(span)).help("repeat states with `templates`")
+        };
+        let measured = self
+            .anchors
+            .get(&anchor)
+            .ok_or_else(|| problem("an alias stands inside its own anchor".into()))?;
+        self.aliased += measured.bytes;
+        if self.aliased > ALIAS_BYTES {
+            return Err(problem(format!(
+                "aliases grow the file past the limit of {} MiB",
+                ALIAS_BYTES >> 20
+            )));
+        } else if depth + measured.height > DEEPEST {
+            return Err(too_deep(span.start));
+        }
+        Ok(measured.clone())
+    }
+
+    fn explain(&self, error: &ScanError) -> Diagnostic {
+        let marker = *error.marker();
+        let line = self.text.lines().nth(marker.line().saturating_sub(1)).unwrap_or_default();
+        let negation = line
+            .split_once(": !")
+            .map(|(_, rest)| rest.split([',', '}']).next().unwrap_or(rest).trim());
+        let help = match error.info() {
+            info if info.contains("recursion") || info.contains("nesting") => {
+                return too_deep(marker);
+            }
+            _ if negation.is_some() => negation_help(negation.unwrap_or_default()),
+            _ if line.contains(": *") || line.contains("[*") => {
+                "YAML reads `*` as an alias; write `\"*\"` in quotes".into()
+            }
+            _ if line.trim_start_matches(' ').starts_with('\t') => "indent with spaces".into(),
+            _ if line.contains(": `") => "put a value that starts with a backtick in quotes".into(),
+            _ => "check the indentation and the brackets, and put text with `: ` or `#` in quotes"
+                .into(),
+        };
+        Diagnostic::new(error.info()).at(place(Span::empty(marker))).help(help)
+    }
+}
+
+fn negation_help(written: &str) -> String {
+    format!(
+        "write `not {}`, or put the expression in quotes",
+        Some(written.trim_start_matches('!')).filter(|name| !name.is_empty()).unwrap_or("...")
+    )
+}
+
+fn too_deep(marker: Marker) -> Diagnostic {
+    let help = format!("states nest at most {} levels deep", limits::STATE_DEPTH);
+    Diagnostic::new("the file is nested too deeply").at(place(Span::empty(marker))).help(help)
+}
+
+fn place(Span { start, end, .. }: Span) -> Place {
+    let width = if start.line() == end.line() { end.col().saturating_sub(start.col()) } else { 0 };
+    Place { line: start.line() as u32, column: start.col() as u32 + 1, width: width as u32 }
+}
+
+/// The place of what is inside the quotes.
+fn scalar_place(span: Span, style: ScalarStyle) -> Place {
+    let place = place(span);
+    match style {
+        ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } if place.width > 2 => {
+            Place { column: place.column + 1, width: place.width - 2, ..place }
+        }
+        _ => place,
+    }
+}

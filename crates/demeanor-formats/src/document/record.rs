@@ -1,0 +1,177 @@
+//! Values with a fixed set of keys.
+
+use std::marker::PhantomData;
+
+use demeanor::{Diagnostic, Place, def::Text};
+use serde_json::{Map, Value as Json, json};
+
+use super::{
+    Content, Node, Problems,
+    form::{Form, pairs},
+};
+
+/// The schemas of the records, by name, so that they can refer to each other.
+pub(super) type Definitions = Map<String, Json>;
+
+pub(super) trait Record: Default {
+    /// What it is called in errors and in the schema.
+    const NAME: &str;
+    const REQUIRED: &[&str] = &[];
+    /// Whether writing nothing at all is the same as writing no keys.
+    const MAY_BE_NULL: bool = false;
+
+    /// Shows each key to the visitor, in the order in which they are written.
+    fn keys(&mut self, visitor: &mut impl Visitor);
+
+    fn found_at(&mut self, _place: Option<Place>) {}
+}
+
+pub(super) trait Visitor {
+    fn key<F: Form<Value: Default>>(
+        &mut self,
+        key: &'static str,
+        value: &mut F::Value,
+        form: F,
+        meaning: &str,
+    );
+}
+
+/// The form of a [`Record`].
+pub(super) struct Keys<R>(PhantomData<R>);
+
+impl<R> Keys<R> {
+    pub fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<R: Record> Form for Keys<R> {
+    type Value = R;
+
+    fn read(&self, node: &Node, problems: &mut Problems) -> R {
+        let mut record = R::default();
+        let Some(pairs) = pairs(node).filter(|_| R::MAY_BE_NULL || !node.is_null()) else {
+            problems.push(
+                node.problem(&format!("the keys of the {}", R::NAME))
+                    .help("write each as `key: value`, with a space after the colon"),
+            );
+            return record;
+        };
+        let mut reader = Reader { pairs, known: Vec::new(), problems };
+        record.keys(&mut reader);
+        record.found_at(node.place);
+        let known = reader.known;
+        for (key, value) in pairs.iter().filter(|(key, _)| !known.contains(&key.as_str())) {
+            if !problems.is_full() {
+                problems.push(unknown_key(R::NAME, key, value, &known));
+            }
+        }
+        for key in
+            R::REQUIRED.iter().filter(|key| !pairs.iter().any(|(other, _)| other.as_str() == **key))
+        {
+            problems.push(Diagnostic::new(format!("the {} needs `{key}`", R::NAME)).at(node.place));
+        }
+        record
+    }
+
+    fn write(&self, mut record: R) -> Option<Node> {
+        let mut writer = Writer(Vec::new());
+        record.keys(&mut writer);
+        (!writer.0.is_empty()).then(|| Node::new(Content::Map(writer.0.into())))
+    }
+
+    fn schema(&self, definitions: &mut Definitions) -> Json {
+        let name = R::NAME.replace(' ', "-");
+        if !definitions.contains_key(&name) {
+            // Entered first, because states hold states.
+            definitions.insert(name.clone(), Json::Null);
+            let mut describer = Describer { properties: Map::new(), definitions };
+            R::default().keys(&mut describer);
+            let schema = json!({
+                "type": if R::MAY_BE_NULL { json!(["object", "null"]) } else { json!("object") },
+                "properties": describer.properties,
+                "required": R::REQUIRED,
+                "additionalProperties": false,
+            });
+            definitions.insert(name.clone(), schema);
+        }
+        json!({ "$ref": format!("#/definitions/{name}") })
+    }
+}
+
+/// Keys that the format sets aside for features that the engine does not have yet.
+const RESERVED: [&str; 8] = ["clip", "clips", "fade", "layer", "animator", "tree", "pick", "among"];
+
+fn unknown_key(record: &str, key: &Text, value: &Node, known: &[&str]) -> Diagnostic {
+    let problem =
+        Diagnostic::unknown(&format!("{record} key"), key, known.iter().copied()).at(key.place());
+    let has_guess = problem.help.as_ref().is_some_and(|help| help.starts_with("did you mean"));
+    let synonyms = [
+        ("event", "on"),
+        ("guard", "if"),
+        ("cond", "if"),
+        ("when", "if"),
+        ("target", "to"),
+        ("action", "do"),
+        ("entry", "enter"),
+    ];
+    let meant = synonyms
+        .iter()
+        .find(|(other, meant)| key.trim_end_matches('s') == *other && known.contains(meant));
+    match meant {
+        _ if RESERVED.contains(&key.as_str()) => {
+            Diagnostic::new(format!("`{key}` is not supported yet")).at(key.place())
+        }
+        Some((_, meant)) => problem.help(format!("did you mean `{meant}`?")),
+        None if key.as_str() == "<<" => problem.help("share keys with `templates` and `use`"),
+        None if key.contains(':') => problem.help("put a space after the colon"),
+        None if !has_guess && value.is_null() && known.contains(&"states") => {
+            problem.help("a child state goes under `states`")
+        }
+        None if !has_guess && value.is_null() => problem
+            .help("inside `{ }` a comma ends a value: put text in quotes, or a list in `[ ]`"),
+        None => problem,
+    }
+}
+
+struct Reader<'a> {
+    pairs: &'a [(Text, Node)],
+    known: Vec<&'static str>,
+    problems: &'a mut Problems,
+}
+
+impl Visitor for Reader<'_> {
+    fn key<F: Form>(&mut self, key: &'static str, value: &mut F::Value, form: F, _: &str) {
+        self.known.push(key);
+        if let Some((_, node)) = self.pairs.iter().find(|(other, _)| other.as_str() == key) {
+            *value = form.read(node, self.problems);
+        }
+    }
+}
+
+struct Writer(Vec<(Text, Node)>);
+
+impl Visitor for Writer {
+    fn key<F: Form<Value: Default>>(
+        &mut self,
+        key: &'static str,
+        value: &mut F::Value,
+        form: F,
+        _: &str,
+    ) {
+        self.0.extend(form.write(std::mem::take(value)).map(|node| (key.into(), node)));
+    }
+}
+
+struct Describer<'a> {
+    properties: Map<String, Json>,
+    definitions: &'a mut Definitions,
+}
+
+impl Visitor for Describer<'_> {
+    fn key<F: Form>(&mut self, key: &'static str, _: &mut F::Value, form: F, meaning: &str) {
+        let mut schema = form.schema(self.definitions);
+        schema["description"] = meaning.into();
+        self.properties.insert(key.to_owned(), schema);
+    }
+}

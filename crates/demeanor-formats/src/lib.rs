@@ -1,0 +1,23 @@
+//! Reads and writes Demeanor charts: YAML and JSON both ways, and SCXML in.
+//!
+//! ```
+//! use demeanor_formats::{Format, Source};
+//!
+//! // From a file: `demeanor_formats::load("enemy.yaml")?`
+//! let chart = Source::new("enemy.yaml", "states: { idle: {}, rush: {} }").chart(Format::Yaml)?;
+//! assert_eq!(chart.states().count(), 2);
+//! # Ok::<(), demeanor_formats::FileError>(())
+//! ```
+
+mod document;
+mod error;
+mod files;
+mod format;
+mod scxml;
+mod source;
+
+pub use document::schema;
+pub use error::{FileError, Severity};
+pub use files::{load, read, save, write_atomically};
+pub use format::Format;
+pub use source::{MAX_FILE_BYTES, Source};
