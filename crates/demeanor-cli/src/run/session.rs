@@ -111,8 +111,11 @@ impl Session {
     }
 
     fn send(&mut self, event: &Text, data: &[(Text, Value)]) -> Result<(), Failure> {
-        if let Err(error) = self.machine.chart().event(event.as_str()) {
-            self.warnings.push(placed(&error, event));
+        let chart = self.machine.chart();
+        if !chart.event(event.as_str()).is_ok_and(Named::is_awaited) {
+            let mut warning = Diagnostic::unknown("event", event, chart.events().map(Named::name));
+            warning.message = format!("no transition waits for the event `{event}`");
+            self.warnings.push(warning.at(event.place()));
         }
         let data: Vec<(&str, Value)> =
             data.iter().map(|(field, value)| (field.as_str(), *value)).collect();

@@ -128,7 +128,7 @@ impl Record for TransitionDef {
     }
 
     fn found_at(&mut self, place: Option<Place>) {
-        self.place = place;
+        self.start = Text::new("", place);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use demeanor::{Diagnostic, Place, def::Text, limits};
-use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput, options};
 
 use super::{Content, Node, Problems};
 
@@ -16,13 +16,10 @@ const NODE_BYTES: usize = 64;
 
 /// Gives `None` if the text is too broken to read on.
 pub(super) fn parse(text: &str, problems: &mut Problems) -> Option<Node> {
-    let mut tree = TreeBuilder {
-        text,
-        events: Parser::new_from_str(text),
-        anchors: HashMap::new(),
-        aliased: 0,
-        problems,
-    };
+    // JSON, unlike YAML, has no way to announce a long key.
+    let events =
+        Parser::new_from_str_with_options(text, options! { simple_key_max_lookahead: 1 << 16 });
+    let mut tree = TreeBuilder { text, events, anchors: HashMap::new(), aliased: 0, problems };
     let outcome = tree.document();
     outcome.map_err(|problem| problems.push(problem)).ok()
 }

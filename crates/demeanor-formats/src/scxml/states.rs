@@ -87,7 +87,7 @@ impl Reader<'_> {
     fn transition(&mut self, node: Node) -> TransitionDef {
         self.allow(node, &["event", "cond", "target", "type"]);
         let mut def = TransitionDef::default();
-        def.place = Some(self.place(node));
+        def.start = Text::new("", self.place(node));
         def.on = self.list(node, "event").iter().map(descriptor).collect();
         def.guard = self.attribute(node, "cond").map(|cond| self.expression(&cond));
         def.to = self.list(node, "target");

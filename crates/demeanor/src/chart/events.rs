@@ -96,13 +96,14 @@ impl Events {
         candidates.find_map(|start| self.names.first(start)).unwrap_or(Self::OTHER)
     }
 
-    /// Like [`nearest`](Self::nearest), but a problem if no transition could take the event.
+    /// Like [`nearest`](Self::nearest), but a problem if the chart has nothing to do with the name.
     pub fn find(&self, name: &str) -> Result<u32, Diagnostic> {
-        Some(self.nearest(name)).filter(|&id| self[id].is_heard).ok_or_else(|| {
-            let expected = (0..self.names.len() as u32).filter(|&id| self.is_expected(id));
-            let problem = Diagnostic::unknown("event", name, expected.map(|id| self.names.get(id)));
-            Diagnostic { message: format!("no transition waits for the event `{name}`"), ..problem }
-        })
+        Some(self.nearest(name)).filter(|&id| id != Self::OTHER || self[id].is_heard).ok_or_else(
+            || {
+                let expected = (0..self.names.len() as u32).filter(|&id| self.is_expected(id));
+                Diagnostic::unknown("event", name, expected.map(|id| self.names.get(id)))
+            },
+        )
     }
 
     /// Whether it makes sense for the game to send this event.

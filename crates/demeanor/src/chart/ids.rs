@@ -244,6 +244,11 @@ impl Named<'_, ParamId> {
 }
 
 impl<'a> Named<'a, EventId> {
+    /// Whether any transition or listener in the chart could take it.
+    pub fn is_awaited(self) -> bool {
+        self.chart.events[self.index].is_heard
+    }
+
     /// The name and default of each of its fields.
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Value)> {
         self.chart.events.values(&self.chart.events[self.index].blank)

@@ -93,7 +93,7 @@ impl Chart {
     }
 
     /// Finds an event. A name such as `hit.fire` that the chart does not mention counts as the
-    /// longest start of it that the chart does. It is an error if nothing could match it.
+    /// longest start of it that the chart does. With no such start and no `on: "*"`, it is an error.
     pub fn event(&self, event: impl Lookup<EventId>) -> Result<Named<'_, EventId>> {
         self.find(event)
     }

@@ -17,8 +17,6 @@ pub use text::Text;
 
 use std::fmt;
 
-use crate::error::Place;
-
 /// A whole chart.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -111,8 +109,8 @@ pub struct InitialDef {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TransitionDef {
-    /// Where it is in the source file.
-    pub place: Option<Place>,
+    /// Where it is in the source file, as a text without words.
+    pub start: Text,
     /// The events that trigger it. With none, it is checked all the time.
     pub on: Vec<Text>,
     /// A condition that has to hold.

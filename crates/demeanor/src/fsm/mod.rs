@@ -66,9 +66,10 @@ impl<T: 'static> Fsm<T> {
     }
 }
 
-impl<T: PerFrame> Fsm<T, Borrowed> {
-    /// Starts a machine for a context that is borrowed for one frame; see [`PerFrame`].
-    pub fn borrowing() -> FsmBuilder<T, Borrowed> {
+impl Fsm<()> {
+    /// Starts a machine for a context that is borrowed for one frame, as in
+    /// `Fsm::borrowing::<Frame>()`; see [`PerFrame`].
+    pub fn borrowing<T: PerFrame>() -> FsmBuilder<T, Borrowed> {
         FsmBuilder::new()
     }
 }

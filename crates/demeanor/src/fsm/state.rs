@@ -63,7 +63,8 @@ impl<T: ?Sized> State<T> for () {}
 ///     }
 /// }
 ///
-/// let mut brain: Fsm<Frame<'static>, Borrowed> = Fsm::borrowing().state("drift", Drift).build()?;
+/// let mut brain: Fsm<Frame<'static>, Borrowed> =
+///     Fsm::borrowing::<Frame>().state("drift", Drift).build()?;
 /// let mut x = 0.0;
 /// for wind in [1.0, 2.0] {
 ///     brain.tick(1.0, &mut Frame { x: &mut x, wind: &wind })?;

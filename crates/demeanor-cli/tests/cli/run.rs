@@ -1,0 +1,165 @@
+use std::{fs, path::Path};
+
+use serde_json::json;
+
+use crate::{Output, REPOSITORY, demeanor, folder};
+
+const CHART: &str = "
+params: { dist: 0.1, hp: 100 }
+events: { hit: { data: { damage: 0 } } }
+transitions: [{ on: hit, do: hp -= event.damage }]
+states:
+  idle:
+    transitions: [{ if: sees(), to: 'on guard, #1' }, { if: dist > 5, to: dizzy }]
+  'on guard, #1':
+    transitions: [{ after: 0.5s, do: strike }]
+  dizzy:
+    transitions: [{ to: idle }]";
+
+fn run(script: &str, options: &[&str]) -> Output {
+    let folder = folder(&[("chart.yaml", CHART), ("stdin", script)]);
+    demeanor(folder.path(), &[&["run", "chart.yaml"], options].concat())
+}
+
+fn run_json(script: &str) -> Output {
+    run(script, &["--script", "-", "--json"])
+}
+
+#[test]
+fn every_example_and_scenario_passes_its_script() {
+    for (folder, least) in [("charts", 7), ("crates/demeanor-cli/tests/cli/scenarios", 15)] {
+        let paths = fs::read_dir(Path::new(REPOSITORY).join(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let scripts: Vec<_> =
+            paths.filter(|path| path.extension().unwrap_or_default() == "script").collect();
+        assert!(scripts.len() >= least);
+        for script in scripts {
+            let chart = script.with_extension("yaml");
+            let output = demeanor(
+                Path::new("/"),
+                &["run", chart.to_str().unwrap(), "--script", script.to_str().unwrap()],
+            );
+            assert_eq!((output.status, output.err.as_str()), (0, ""));
+        }
+    }
+}
+
+#[test]
+fn json_has_an_object_for_the_start_and_for_each_command() {
+    let output = run_json(
+        "\u{feff}# a comment\r\n\r\nset sees true\r\nsend hit damage=7 # ouch\r\nwait 0.5s\r\n\
+         expect \"on guard, #1\"\r\nexpect-if hp == 93 and in('on guard, #1') # fine\r\n\
+         expect-log enter idle, exit idle, enter \"on guard, #1\", do strike",
+    );
+    assert_eq!((output.status, output.err.as_str(), output.objects().len()), (0, "", 7));
+    let expected = json!({
+        "time": 0.5, "active": ["on guard, #1"], "log": ["do strike"],
+        "params": { "dist": 0.1, "hp": 93 }, "finished": false, "clips": [],
+    });
+    assert_eq!(output.objects()[3], expected);
+}
+
+#[test]
+fn the_timeline_shows_commands_changes_actions_and_values() {
+    let expected = "   0.000s    → idle
+
+# Spotted.
+   0.000s  > set sees true
+   0.000s  > tick 2s
+   0.000s    idle → on guard, #1
+   0.500s    do strike
+   2.000s  > send hit damage=5
+   2.000s    hp: 100 → 95
+";
+    assert_eq!(
+        run(
+            "# Spotted.\nset sees true\ntick 2s\nsend hit damage=5\nexpect-if hp == 95",
+            &["--script", "-"]
+        )
+        .out,
+        expected
+    );
+}
+
+#[test]
+fn wait_adds_up_exactly_at_any_frame_rate() {
+    for fps in ["7", "60", "144"] {
+        let output = run("wait 1.001s\nwait 0", &["--script", "-", "--json", "--fps", fps]);
+        assert_eq!(output.objects()[2]["time"], 1.001);
+    }
+}
+
+#[test]
+fn a_failed_line_says_what_was_found_and_the_script_goes_on() {
+    let cases = [
+        ("expect dizzy", "the machine is in `idle`"),
+        ("expect-if hp < 5", "`hp` is 100"),
+        ("expect-log", "found `enter idle`"),
+        ("reload missing.yaml", "cannot read"),
+        ("set dist 9\ntick 1s\nset dist 0", "endless loop in `idle`, `dizzy`"),
+    ];
+    for (script, complaint) in cases {
+        let output = run_json(&format!("{script}\nsend hit damage=1"));
+        assert!(output.status == 1 && output.err.contains(complaint), "{}", output.err);
+        assert_eq!(output.objects().pop().unwrap()["params"]["hp"], 99);
+    }
+}
+
+#[test]
+fn a_line_that_makes_no_sense_stops_the_script_at_its_column() {
+    let cases = [
+        ("tcik 1s", "2:1", "did you mean `tick`?"),
+        ("tick -1s", "2:6", "negative"),
+        ("set dsit 1", "2:5", "did you mean `dist`?"),
+        ("set hp 0.5", "2:5", "cannot take a float"),
+        ("set hp", "2:1", "set NAME VALUE"),
+        ("set sees 1", "2:5", "is a bool"),
+        ("goto idel", "2:6", "did you mean `idle`?"),
+        ("goto idle now", "2:11", "unexpected `now`"),
+        ("goto \"idle", "2:6", "not closed"),
+        ("send hit damge=1", "2:6", "did you mean `damage`?"),
+        ("expect-if hp", "2:11", "expected a bool"),
+    ];
+    for (line, place, complaint) in cases {
+        let output = run_json(&format!("\n{line}\ntick 1s"));
+        assert_eq!((output.status, output.objects().len()), (1, 1), "{line}");
+        assert!(
+            output.err.contains(&format!("<stdin>:{place}")) && output.err.contains(complaint),
+            "{}",
+            output.err
+        );
+    }
+}
+
+#[test]
+fn an_event_that_nothing_waits_for_is_only_a_warning() {
+    let output = run_json("send hti\nsend hit.fire");
+    assert_eq!((output.status, output.err.matches("warning").count()), (0, 1));
+    assert!(output.err.contains("did you mean `hit`?"), "{}", output.err);
+}
+
+#[test]
+fn the_prompt_goes_on_after_a_mistake() {
+    let output = run("bogus\nhelp\ntick 1s\nquit\ntick 1s", &["--json"]);
+    assert!(
+        output.err.contains("unknown command") && output.err.contains("expect-log"),
+        "{}",
+        output.err
+    );
+    assert_eq!(output.objects().len(), 2);
+}
+
+#[test]
+fn a_bad_chart_gives_status_1_and_wrong_usage_2() {
+    let folder = folder(&[("bad.yaml", "states:\n  a: { initial: x }")]);
+    let output = demeanor(folder.path(), &["run", "bad.yaml", "--json"]);
+    assert!(
+        output.status == 1 && output.out.is_empty() && output.err.contains("bad.yaml:2:17"),
+        "{}",
+        output.err
+    );
+    assert_eq!(demeanor(folder.path(), &["run", "missing.yaml"]).status, 1);
+    assert_eq!(demeanor(folder.path(), &["run", "bad.yaml", "--fps", "0"]).status, 2);
+    assert_eq!(demeanor(folder.path(), &[]).status, 2);
+}

@@ -1,0 +1,84 @@
+//! Changing an `Fsm` while it runs.
+
+use demeanor::from;
+
+use crate::{
+    classic::{Enemy, Logged, Mode, Signal, builder, started},
+    support::chart,
+};
+
+#[test]
+fn added_states_and_transitions_work_and_the_current_state_keeps_its_time() {
+    let (mut brain, mut enemy) = started(builder());
+    brain.tick(1.5, &mut enemy).unwrap();
+    brain.add_state(Mode::RushIn, Logged("rush"), &mut enemy).unwrap();
+    brain
+        .add_transition(
+            from(Mode::Idle).after(2.0).when(|enemy: &Enemy| enemy.dist == 0.0).to(Mode::RushIn),
+            &mut enemy,
+        )
+        .unwrap();
+    brain.tick(0.5, &mut enemy).unwrap();
+    assert_eq!(enemy.take_log(), "update idle 1.5 1.5, exit idle, enter rush, update rush 0.5 0");
+}
+
+#[test]
+fn removing_the_current_state_exits_it_and_drops_its_object() {
+    let (mut brain, mut enemy) = started(builder());
+    brain.remove_state(Mode::Idle, &mut enemy).unwrap();
+    brain.add_state(Mode::Idle, (), &mut enemy).unwrap();
+    brain.goto(Mode::Idle, &mut enemy).unwrap();
+    assert_eq!(enemy.take_log(), "exit idle, enter patrol, exit patrol");
+}
+
+#[test]
+fn a_mistaken_edit_is_an_error_that_changes_nothing() {
+    let alarm = || from(Mode::Idle).on(Signal::Alarm);
+    let (mut brain, mut enemy) = started(builder().transition(alarm().to(Mode::Patrol)));
+    let enemy = &mut enemy;
+    let outcomes = [
+        (brain.add_state(Mode::Patrol, Logged("twin"), enemy), "defined twice"),
+        (brain.remove_state(Mode::RushIn, enemy), "unknown state `rush_in`"),
+        (brain.remove_state(Mode::Patrol, enemy), "unknown state `patrol`"),
+        (brain.add_transition(from(Mode::RushIn).to(Mode::Idle), enemy), "unknown state `rush_in`"),
+        (brain.add_transition(from(Mode::Idle).to(Mode::RushIn), enemy), "unknown state `rush_in`"),
+        (brain.add_transition(alarm().to(Mode::Idle), enemy), "already has this transition"),
+        (brain.add_transition(from(Mode::Idle).to(Mode::Idle).reenter(), enemy), "endless loop"),
+        (brain.remove_transition(from(Mode::Idle).on(Signal::Calm), enemy), "no such transition"),
+        (brain.reload(chart("states: { new: { enter: unbound } }"), enemy), "has no code"),
+    ];
+    for (outcome, complaint) in outcomes {
+        let error = outcome.unwrap_err().to_string();
+        assert!(error.contains(complaint), "{error}");
+    }
+    brain.send(Signal::Alarm, enemy).unwrap();
+    assert_eq!(enemy.take_log(), "exit idle, enter patrol");
+}
+
+#[test]
+fn a_state_and_the_transitions_into_it_go_in_one_edit() {
+    let (mut brain, mut enemy) =
+        started(builder().transition(from(Mode::Idle).on(Signal::Alarm).to(Mode::Patrol)));
+    brain
+        .edit(&mut enemy, |edit| {
+            edit.remove_state(Mode::Patrol).remove_transition(from(Mode::Idle).to(Mode::Patrol))
+        })
+        .unwrap();
+    assert_eq!(brain.send(Signal::Alarm, &mut enemy), Ok(false));
+}
+
+#[test]
+fn a_reload_that_brings_a_state_back_finds_its_object() {
+    let (mut brain, mut enemy) = started(builder());
+    brain.reload(chart("states: { other: }"), &mut enemy).unwrap();
+    brain.reload(chart("states: { group: { states: { patrol: } } }"), &mut enemy).unwrap();
+    assert_eq!(enemy.take_log(), "exit idle, enter patrol");
+}
+
+#[test]
+fn an_object_stays_with_its_state_when_another_of_that_name_is_added() {
+    let (mut brain, mut enemy) = started(builder().substate(Mode::Idle, "look", Logged("inner")));
+    brain.add_state("look", Logged("outer"), &mut enemy).unwrap();
+    brain.goto("/look", &mut enemy).unwrap();
+    assert_eq!(enemy.take_log(), "exit inner, exit idle, enter outer");
+}

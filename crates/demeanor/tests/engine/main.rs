@@ -1,0 +1,17 @@
+//! The engine's behaviour, through its public API. Each module covers one rule or feature.
+
+mod allocation;
+mod choosing;
+mod classic;
+mod editing;
+mod events;
+mod expressions;
+mod history;
+mod limits;
+mod mistakes;
+mod properties;
+mod reloading;
+mod support;
+mod targets;
+mod templates;
+mod time;

@@ -1,0 +1,167 @@
+//! What holds for every chart.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use demeanor::{Chart, Cx, ErrorKind, Host, Machine, StateDef};
+use demeanor_formats::{Format, Source};
+use fastrand::Rng;
+
+use crate::support::{
+    Game,
+    random::{self, Input, outward},
+};
+
+const CHARTS: u64 = 300;
+
+/// Follows the active states from the hooks alone.
+#[derive(Default)]
+pub struct Ledger(pub BTreeSet<String>, usize);
+
+impl Host for Ledger {
+    fn enter(&mut self, cx: &mut Cx) {
+        self.1 += 1;
+        assert!(
+            cx.state().parent().is_none_or(|parent| self.0.contains(&parent.path())),
+            "a parent enters first"
+        );
+        assert!(self.0.insert(cx.state().path()), "{} entered twice", cx.state());
+    }
+
+    fn exit(&mut self, cx: &mut Cx) {
+        let path = cx.state().path();
+        assert!(self.0.remove(&path), "{path} exited without entering");
+        assert!(
+            !self.0.iter().any(|other| other.starts_with(&format!("{path}/"))),
+            "children exit first"
+        );
+    }
+}
+
+pub fn assert_legal(machine: &Machine) {
+    fn check(machine: &Machine, def: &StateDef, is_active: bool) {
+        let can_be_active =
+            |child: &&StateDef| !child.kind.as_ref().is_some_and(|kind| kind.ends_with("history"));
+        let children = def.states.iter().filter(can_be_active).count();
+        let is_parallel = def.kind.as_deref() == Some("parallel");
+        let expected = if !is_active {
+            0
+        } else if is_parallel {
+            children
+        } else {
+            children.min(1)
+        };
+        let active = def.states.iter().filter(|child| machine.is_in(child.name.as_str()));
+        assert_eq!(active.count(), expected, "inside `{}` of {machine:?}", def.name);
+        def.states
+            .iter()
+            .for_each(|child| check(machine, child, machine.is_in(child.name.as_str())));
+    }
+    check(machine, &machine.chart().def().root, true);
+}
+
+fn allow_loops(outcome: demeanor::Result<()>) -> bool {
+    outcome
+        .map_err(|error| {
+            assert!(
+                matches!(error.kind(), ErrorKind::EndlessLoop | ErrorKind::QueueFull),
+                "{error}"
+            )
+        })
+        .is_ok()
+}
+
+#[test]
+fn the_active_states_are_legal_and_enters_pair_with_exits_even_across_reloads() {
+    let mut entries = 0;
+    for seed in 0..CHARTS {
+        let (mut rng, mut ledger) = (Rng::with_seed(seed), Ledger::default());
+        let mut machine = Machine::with_seed(random::chart(seed, true), seed);
+        let mut loops = usize::from(!allow_loops(machine.start(&mut ledger)));
+        for step in 1..80 {
+            assert_legal(&machine);
+            assert_eq!(
+                machine.active().map(|state| state.path()).collect::<BTreeSet<_>>(),
+                ledger.0,
+                "seed {seed}"
+            );
+            let outcome = match step % 30 {
+                _ if loops == 2 => break,
+                0 => machine.reload(random::chart(rng.u64(..), true), &mut ledger),
+                _ => Input::random(&mut rng, machine.chart()).apply(&mut machine, &mut ledger),
+            };
+            loops += usize::from(!allow_loops(outcome));
+        }
+        entries += ledger.1.min(100);
+    }
+    assert!(entries > 20 * CHARTS as usize, "the charts should be lively, not {entries} entries");
+}
+
+/// Gives the same inputs to two machines, the second through `vary`, and compares all they show.
+pub fn assert_same_runs(
+    uses_frames: bool,
+    vary: impl Fn(&mut Rng, &Input, &mut Machine, &mut Game) -> demeanor::Result<()>,
+) {
+    let mut compared = 0;
+    for seed in 0..CHARTS {
+        let mut rng = Rng::with_seed(seed);
+        let mut plain =
+            (Machine::with_seed(random::chart(seed, uses_frames), seed), Game::default());
+        if plain.0.start(&mut plain.1).is_err() {
+            continue;
+        }
+        let mut varied = plain.clone();
+        for _ in 0..50 {
+            let input = Input::random(&mut rng, plain.0.chart());
+            if input.apply(&mut plain.0, &mut plain.1).is_err() {
+                break;
+            }
+            vary(&mut rng, &input, &mut varied.0, &mut varied.1).unwrap();
+            assert_eq!(
+                std::mem::take(&mut plain.1.log),
+                std::mem::take(&mut varied.1.log),
+                "seed {seed}, {input:?}"
+            );
+            assert_eq!(outward(&plain.0), outward(&varied.0), "seed {seed}, {input:?}");
+            compared += 1;
+        }
+    }
+    assert!(
+        compared > 20 * CHARTS,
+        "most charts should run without an endless loop, not {compared} steps"
+    );
+}
+
+#[test]
+fn splitting_a_tick_changes_nothing() {
+    assert_same_runs(false, |rng, input, machine, game| {
+        let Input::Tick(mut left) = *input else { return input.apply(machine, game) };
+        for _ in 0..rng.usize(1..5) {
+            // Whole milliseconds often end a tick exactly on a timer.
+            let unit = if rng.bool() { 1 } else { 10_000_000 };
+            let part = Duration::from_nanos(rng.u64(..=left.as_nanos() as u64) / unit * unit);
+            machine.tick(part, game)?;
+            left -= part;
+        }
+        machine.tick(left, game)
+    });
+}
+
+#[test]
+fn reloading_the_same_chart_changes_nothing() {
+    assert_same_runs(true, |rng, input, machine, game| {
+        // A send settles first anyway, so the reload's settling makes no difference.
+        if matches!(input, Input::Send(_)) && rng.bool() {
+            machine.reload(Chart::new(machine.chart().def().clone())?, game)?;
+        }
+        input.apply(machine, game)
+    });
+}
+
+#[test]
+fn a_chart_survives_being_written_and_read() {
+    for (seed, format) in (0..CHARTS).zip([Format::Yaml, Format::Json].into_iter().cycle()) {
+        let def = Source::new("random", &random::yaml(seed, true)).def(Format::Yaml).unwrap();
+        let written = Source::decode("written", &format.write(&def).unwrap()).unwrap();
+        assert_eq!(written.def(format).unwrap(), def, "{}", written.text());
+    }
+}

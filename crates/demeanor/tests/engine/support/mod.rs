@@ -1,0 +1,100 @@
+pub mod random;
+
+use std::{collections::HashSet, sync::Arc};
+
+use demeanor::{ActionId, Chart, Cx, GuardId, Host, Machine, Named, Value};
+use demeanor_formats::{Format, Source};
+
+pub fn chart(yaml: &str) -> Arc<Chart> {
+    Source::new("test.yaml", yaml).chart(Format::Yaml).unwrap()
+}
+
+/// The problems of a chart that must not load, one on each line.
+pub fn refusal(yaml: &str) -> String {
+    let error = Source::new("test.yaml", yaml).chart(Format::Yaml).expect_err(yaml);
+    error.diagnostics().iter().map(|problem| format!("{problem}\n")).collect()
+}
+
+/// A game that logs its hooks, and answers `true` to the guards that it holds.
+#[derive(Clone, Default)]
+pub struct Game {
+    pub log: Vec<String>,
+    pub true_guards: HashSet<String>,
+}
+
+impl Host for Game {
+    fn enter(&mut self, cx: &mut Cx) {
+        self.log.push(format!("+{}", cx.state()));
+    }
+
+    fn exit(&mut self, cx: &mut Cx) {
+        self.log.push(format!("-{}", cx.state()));
+    }
+
+    fn action(&mut self, action: Named<ActionId>, _: &mut Cx) {
+        self.log.push(action.to_string());
+    }
+
+    fn guard(&self, guard: Named<GuardId>) -> bool {
+        self.true_guards.contains(guard.name())
+    }
+}
+
+/// A started machine with its game. Each call returns what it logged: `-exited +entered action`.
+#[derive(Clone)]
+pub struct Rig {
+    pub machine: Machine,
+    pub game: Game,
+    pub start_log: String,
+}
+
+impl Rig {
+    pub fn new(yaml: &str) -> Self {
+        Self::seeded(yaml, 0)
+    }
+
+    pub fn seeded(yaml: &str, seed: u64) -> Self {
+        let machine = Machine::with_seed(chart(yaml), seed);
+        let mut rig = Self { machine, game: Game::default(), start_log: String::new() };
+        rig.start_log = rig.call(|machine, game| machine.start(game));
+        rig
+    }
+
+    pub fn call<T>(
+        &mut self,
+        call: impl FnOnce(&mut Machine, &mut Game) -> demeanor::Result<T>,
+    ) -> String {
+        call(&mut self.machine, &mut self.game).unwrap();
+        std::mem::take(&mut self.game.log).join(" ")
+    }
+
+    pub fn send(&mut self, event: &str) -> String {
+        self.call(|machine, game| machine.send(event, game))
+    }
+
+    pub fn goto(&mut self, state: &str) -> String {
+        self.call(|machine, game| machine.goto(state, game))
+    }
+
+    pub fn tick(&mut self, seconds: f64) -> String {
+        self.call(|machine, game| machine.tick(seconds, game))
+    }
+
+    pub fn reload(&mut self, yaml: &str) -> String {
+        self.call(|machine, game| machine.reload(chart(yaml), game))
+    }
+
+    /// Sets a parameter and settles.
+    pub fn set(&mut self, param: &str, value: impl Into<Value>) -> String {
+        self.machine.set(param, value).unwrap();
+        self.tick(0.0)
+    }
+
+    pub fn get(&self, param: &str) -> Value {
+        self.machine.get(param).unwrap()
+    }
+
+    pub fn leaves(&self) -> String {
+        self.machine.leaves().map(Named::name).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,306 @@
+//! Seeded random charts, and inputs for them.
+
+use std::{sync::Arc, time::Duration};
+
+use demeanor::{Chart, Goto, Host, Machine, Value};
+use fastrand::Rng;
+
+const EVENTS: [&str; 5] = ["a", "b", "hit", "hit.fire", "press"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Ordinary,
+    Parallel,
+    Final,
+    History,
+}
+
+/// Writes a chart. With `uses_frames` it may depend on the frame rate.
+pub struct Generator {
+    rng: Rng,
+    uses_frames: bool,
+    /// Each state's parent and kind. State `n` is named `sn`, and the root is 0.
+    states: Vec<(usize, Kind)>,
+}
+
+pub fn chart(seed: u64, uses_frames: bool) -> Arc<Chart> {
+    super::chart(&yaml(seed, uses_frames))
+}
+
+pub fn yaml(seed: u64, uses_frames: bool) -> String {
+    let mut generator = Generator { rng: Rng::with_seed(seed), uses_frames, states: Vec::new() };
+    generator.grow(0, 0);
+    let header = "params: { x: 0.0, y: 1.0, n: 0, flag: false }, \
+        events: { hit: { data: { damage: 1 } }, press: { buffer: 150ms } }";
+    format!("{{ {header}, {} }}", generator.state(0).join(", "))
+}
+
+impl Generator {
+    fn chance(&mut self, percent: u8) -> bool {
+        self.rng.u8(..100) < percent
+    }
+
+    fn pick<'a>(&mut self, words: &[&'a str]) -> &'a str {
+        words[self.rng.usize(..words.len())]
+    }
+
+    fn grow(&mut self, parent: usize, depth: u8) {
+        let state = self.states.len();
+        let children = if depth == 0 || depth < 4 && self.chance(50 - 10 * depth) {
+            self.rng.usize(2..5)
+        } else {
+            0
+        };
+        let may_be_final =
+            depth > 0 && state > parent + 1 && self.states[parent].1 == Kind::Ordinary;
+        let kind = match children {
+            0 if may_be_final && self.chance(if depth == 1 { 3 } else { 20 }) => Kind::Final,
+            1.. if self.chance(30) => Kind::Parallel,
+            _ => Kind::Ordinary,
+        };
+        self.states.push((parent, kind));
+        (0..children).for_each(|_| self.grow(state, depth + 1));
+        if children > 0 && self.chance(35) {
+            self.states.push((state, Kind::History));
+        }
+    }
+
+    fn children(&self, parent: usize) -> Vec<usize> {
+        (1..self.states.len()).filter(|&state| self.states[state].0 == parent).collect()
+    }
+
+    fn any_state(&mut self) -> usize {
+        self.rng.usize(1..self.states.len())
+    }
+
+    /// A state, or one in each of several regions, somewhere inside `outer`.
+    fn targets_in(&mut self, outer: usize, allows_history: bool) -> Vec<usize> {
+        let mut children = self.children(outer);
+        let is_parallel = self.states[outer].1 == Kind::Parallel;
+        children.retain(|&child| {
+            allows_history && !is_parallel || self.states[child].1 != Kind::History
+        });
+        self.rng.shuffle(&mut children);
+        children.truncate(if is_parallel { 2 } else { 1 });
+        let deeper = |child| match self.children(child).is_empty() || self.chance(30) {
+            true => vec![child],
+            false => self.targets_in(child, true),
+        };
+        children.into_iter().flat_map(deeper).collect()
+    }
+
+    fn list_of_targets(&mut self, outer: usize, allows_history: bool) -> String {
+        let names: Vec<String> = self
+            .targets_in(outer, allows_history)
+            .iter()
+            .map(|state| format!("s{state}"))
+            .collect();
+        format!("[{}]", names.join(", "))
+    }
+
+    fn state(&mut self, state: usize) -> Vec<String> {
+        let (parent, kind) = self.states[state];
+        let children = self.children(state);
+        let mut keys = Vec::new();
+        match kind {
+            Kind::Ordinary => {}
+            Kind::Parallel => keys.push("type: parallel".to_owned()),
+            Kind::Final => keys.push("type: final".to_owned()),
+            Kind::History => {
+                keys.push(format!("type: {}", self.pick(&["history", "deep-history"])));
+                if self.chance(40) {
+                    keys.push(format!(
+                        "initial: {{ to: {}, do: fallback }}",
+                        self.list_of_targets(parent, false)
+                    ));
+                }
+                return keys;
+            }
+        }
+        if !children.is_empty() && self.chance(25) {
+            keys.push(format!("initial: {}", self.list_of_targets(state, true)));
+        }
+        for key in ["enter", "exit"] {
+            if self.chance(20) {
+                keys.push(format!("{key}: {}", self.action()));
+            }
+        }
+        if state > 0 && self.chance(12) {
+            keys.push(format!(
+                "lock: \"{}\"",
+                if self.chance(60) { self.duration() } else { self.guard(1) }
+            ));
+        }
+        let transitions: Vec<String> =
+            (0..self.rng.usize(0..4)).map(|_| self.transition()).collect();
+        keys.push(format!("transitions: [{}]", transitions.join(", ")));
+        let children: Vec<String> = children
+            .into_iter()
+            .map(|child| format!("s{child}: {{ {} }}", self.state(child).join(", ")))
+            .collect();
+        keys.push(format!("states: {{ {} }}\n", children.join(", ")));
+        keys
+    }
+
+    fn transition(&mut self) -> String {
+        let mut keys = Vec::new();
+        let (mut needs_guard, mut needs_target, mut is_listener) = (false, false, false);
+        match self.rng.u8(..100) {
+            0..8 => {
+                is_listener = true;
+                keys.push("on: hit, listen: true, do: n = n + event.damage".to_owned());
+            }
+            8..50 => keys.push(format!(
+                "on: {}",
+                self.pick(&["a", "b", "hit", "hit.fire", "press", "done", "[a, press]", "\"*\""])
+            )),
+            50..68 => keys.push(format!("after: \"{}\"", self.duration())),
+            68..75 => keys.push(format!("every: \"{}\"", self.duration())),
+            _ => (needs_guard, needs_target) = (true, true),
+        }
+        if needs_guard || self.chance(25) {
+            keys.push(format!("if: \"{}\"", self.guard(2)));
+        }
+        if !is_listener && (needs_target || self.chance(80)) {
+            keys.push(self.destination());
+        }
+        if !is_listener && self.chance(30) {
+            keys.push(format!("do: {}", self.action()));
+        }
+        let next_frame = if self.uses_frames { 10 } else { 0 };
+        let extras = [
+            ("force: true", 10),
+            ("before: 2s", 8),
+            ("cooldown: 0.7s", if needs_target { 40 } else { 10 }),
+            ("reenter: true", if needs_target { 0 } else { 15 }),
+            ("next-frame: true", next_frame),
+            (self.pick(&["type: external", "type: internal"]), if needs_target { 0 } else { 10 }),
+        ];
+        keys.extend(
+            extras
+                .into_iter()
+                .filter(|(_, percent)| self.chance(*percent))
+                .map(|(key, _)| key.to_owned()),
+        );
+        format!("{{ {} }}", keys.join(", "))
+    }
+
+    fn destination(&mut self) -> String {
+        match self.chance(25) {
+            true => format!("to: {}", self.list_of_targets(0, true)),
+            false => format!("to: s{}", self.any_state()),
+        }
+    }
+
+    fn duration(&mut self) -> String {
+        self.pick(&[
+            "0.1s",
+            "0.25s",
+            "0.5s",
+            "1s",
+            "130ms",
+            "0.1s..0.9s",
+            "0.05 + abs(n % 4) * 0.25",
+        ])
+        .to_owned()
+    }
+
+    fn guard(&mut self, depth: u8) -> String {
+        match self.rng.u8(if depth == 0 { 3..12 } else { 0..12 }) {
+            0 => format!("({} and {})", self.guard(depth - 1), self.guard(depth - 1)),
+            1 => format!("({} or {})", self.guard(depth - 1), self.guard(depth - 1)),
+            2 => format!("(not {})", self.guard(depth - 1)),
+            3 => format!("in(s{})", self.any_state()),
+            4 => "flag".to_owned(),
+            5 => "sees()".to_owned(),
+            _ => format!(
+                "{} {} {}",
+                self.number(depth),
+                self.pick(&["<", "<=", ">", ">=", "==", "!="]),
+                self.number(0)
+            ),
+        }
+    }
+
+    fn number(&mut self, depth: u8) -> String {
+        if depth == 0 || self.chance(50) {
+            return self.pick(&["x", "x", "y", "n", "n", "2", "0.5", "-1"]).to_owned();
+        }
+        let shape = self.pick(&[
+            "(A + B)",
+            "(A - B)",
+            "(A * B)",
+            "(A / B)",
+            "(A % B)",
+            "min(A, B)",
+            "max(A, B)",
+            "abs(A)",
+            "-(A)",
+            "pow(A, B)",
+            "clamp(A, B, 3)",
+        ]);
+        shape.replace('A', &self.number(depth - 1)).replace('B', &self.number(depth - 1))
+    }
+
+    fn action(&mut self) -> String {
+        match self.rng.u8(..14) {
+            0 => "raise b".to_owned(),
+            1 => "{ send: a, after: 0.3s, id: later }".to_owned(),
+            2 => "{ cancel: later }".to_owned(),
+            3 => "{ send: hit, after: 0.2s..0.4s, data: { damage: n % 3 } }".to_owned(),
+            4 => format!("{{ if: \"{}\", then: [yes], else: [no] }}", self.guard(1)),
+            5 => format!("\"x = {}\"", self.number(2)),
+            6 => "flag = not flag".to_owned(),
+            7 | 8 => "n = (n + 1) % 7".to_owned(),
+            _ => self.pick(&["bark", "step"]).to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Set(&'static str, Value),
+    Send(&'static str),
+    Goto(String, Goto),
+    Tick(Duration),
+}
+
+impl Input {
+    pub fn random(rng: &mut Rng, chart: &Chart) -> Self {
+        let floats = [0.0, 0.5, 1.0, 2.0, -3.0, 7.5, -0.0, f32::NAN, f32::INFINITY];
+        match rng.u8(..100) {
+            0..12 => Self::Set(
+                if rng.bool() { "x" } else { "y" },
+                floats[rng.usize(..floats.len())].into(),
+            ),
+            12..18 => {
+                Self::Set("n", if rng.u8(..10) == 0 { i32::MAX } else { rng.i32(-2..5) }.into())
+            }
+            18..24 => Self::Set("flag", rng.bool().into()),
+            24..55 => Self::Send(EVENTS[rng.usize(..EVENTS.len())]),
+            55..62 => {
+                let state = chart.states().nth(rng.usize(..chart.states().count())).unwrap();
+                let how = [Goto::default(), Goto::default().force(), Goto::default().reenter()];
+                Self::Goto(state.path(), how[rng.usize(..how.len())])
+            }
+            _ => Self::Tick(Duration::from_millis([0, 16, 50, 100, 250, 1300][rng.usize(..6)])),
+        }
+    }
+
+    pub fn apply(&self, machine: &mut Machine, host: &mut impl Host) -> demeanor::Result<()> {
+        match self {
+            Self::Set(param, value) => machine.set(param, *value),
+            Self::Send(event) => machine.send(event, host).map(drop),
+            Self::Goto(state, how) => machine.goto_with(state, *how, host).map(drop),
+            Self::Tick(dt) => machine.tick(*dt, host),
+        }
+    }
+}
+
+/// All that the game can see of a machine, in a form in which not-a-number equals itself.
+pub fn outward(machine: &Machine) -> String {
+    let states: Vec<_> = machine.active().map(|state| (state, machine.time_in(state))).collect();
+    let params: Vec<_> =
+        machine.chart().params().map(|param| machine.get(param).unwrap()).collect();
+    format!("{states:?} {params:?} {}", machine.is_finished())
+}
