@@ -47,7 +47,8 @@ pub fn demeanor(yaml: &str, events: &[Event]) -> Entrant {
         machine.start(&mut ()).expect("it starts");
         machine
     };
-    entrant("demeanor", events.to_vec(), make, move |machine, event, checksum| {
-        machine.send(ids[event as usize], checksum).expect("it has no endless loop");
+    let events = events.iter().map(|&event| ids[event as usize]).collect();
+    entrant("demeanor", events, make, |machine, event, checksum| {
+        machine.send(event, checksum).expect("it has no endless loop");
     })
 }

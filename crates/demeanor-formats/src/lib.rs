@@ -21,3 +21,12 @@ pub use error::{FileError, Severity};
 pub use files::{load, read, save, write_atomically};
 pub use format::Format;
 pub use source::{MAX_FILE_BYTES, Source};
+
+/// The manual's Rust examples are compiled and run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../../docs/getting-started.md")]
+    struct GettingStarted;
+}

@@ -74,7 +74,8 @@ impl Machine {
     /// a misspelling, look it up with [`Chart::event`] first.
     #[inline]
     pub fn send(&mut self, event: impl Lookup<EventId>, host: &mut impl Host) -> Result<bool> {
-        self.send_with(event, NO_DATA, host)
+        let event = self.chart.event_index(event)?;
+        self.run().send(event, None, host)
     }
 
     /// Delivers an event with data, such as `&[("damage", 20)]`. Other fields have their defaults.
@@ -86,9 +87,7 @@ impl Machine {
         host: &mut impl Host,
     ) -> Result<bool> {
         let event = self.chart.make_event(event, data)?;
-        self.agent
-            .run(&self.chart, &mut self.work)
-            .call(host, |run, host| run.deliver(&event, host))
+        self.run().send(event.id, Some(&event), host)
     }
 
     /// Changes state, and returns whether it moved: it does not if the state is active already,

@@ -1,5 +1,6 @@
 //! The `demeanor` command, run as users run it.
 
+mod manual;
 mod run;
 
 use std::{fs, path::Path, process::Command};

@@ -44,7 +44,7 @@ impl Form for Scalar {
 
     fn write(&self, text: Text) -> Option<Node> {
         let is_literal = |json: Json| {
-            (json.is_number() || json.is_boolean()) && text.as_str() == json.to_string()
+            (json.is_number() || json.is_boolean()) && json.to_string().as_str() == text.as_str()
         };
         let is_bare =
             matches!(self, Self::Loose | Self::Flag) && text.parse().is_ok_and(is_literal);

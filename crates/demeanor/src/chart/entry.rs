@@ -6,9 +6,18 @@ use super::{Ix, Kind, NONE, Scope, State, Tree};
 /// One step of entering. A list of them is in file order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Entry {
-    State(Ix),
+    State(Step),
     /// Runs the actions of this state's `initial`.
     Initial(Ix),
+}
+
+/// A state to enter or exit, with all that it takes to do so.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Step {
+    pub state: Ix,
+    pub slot: Ix,
+    /// Whether there is more to do than to note it and tell the host.
+    pub has_work: bool,
 }
 
 pub(crate) struct Planner<'a> {
@@ -32,7 +41,7 @@ impl<'a> Planner<'a> {
     }
 
     fn enter(&mut self, state: Ix, targets: &[Ix]) -> Option<()> {
-        self.push(Entry::State(state))?;
+        self.push(Entry::State(self.states[usize::from(state)].entering))?;
         if self.tree[state].is_leaf() { Some(()) } else { self.fill(state, targets) }
     }
 
@@ -84,7 +93,7 @@ impl<'a> Planner<'a> {
             if !deep || own[0] == NONE || tree[child].is_leaf() {
                 return self.enter(child, &[]);
             }
-            self.push(Entry::State(child))?;
+            self.push(Entry::State(self.states[usize::from(child)].entering))?;
             self.restore(child, &own[1..], deep)
         };
         match memory[0] {

@@ -1,7 +1,5 @@
 //! Checks what the game passes in against the chart.
 
-use std::borrow::Cow;
-
 use super::{Chart, Event, EventId, Events, Lookup, ParamId};
 use crate::{
     error::{ErrorKind, Result},
@@ -14,15 +12,20 @@ pub(crate) const NO_DATA: &[(&str, Value)] = &[];
 impl Chart {
     /// An event that the chart does not know is no mistake: the same input may go to many charts.
     #[inline(always)]
+    pub(crate) fn event_index(&self, event: impl Lookup<EventId>) -> Result<u32> {
+        event.index_by(self, |name| Ok(self.events.nearest(name)))
+    }
+
+    #[inline]
     pub(crate) fn make_event(
         &self,
         event: impl Lookup<EventId>,
         data: &[(impl Name, impl Into<Value> + Copy)],
-    ) -> Result<Cow<'_, Event>> {
-        let id = event.index_by(self, |name| Ok(self.events.nearest(name)))?;
-        let mut event = Cow::Borrowed(&self.events[id].blank);
+    ) -> Result<Event> {
+        let id = self.event_index(event)?;
+        let mut event = self.events[id].blank;
         for (field, value) in data.iter().filter(|_| id != Events::OTHER) {
-            let outcome = self.events.set(event.to_mut(), field.name(), (*value).into());
+            let outcome = self.events.set(&mut event, field.name(), (*value).into());
             outcome.map_err(|problem| problem.into_error(ErrorKind::InvalidValue))?;
         }
         Ok(event)

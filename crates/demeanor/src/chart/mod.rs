@@ -7,6 +7,7 @@ mod events;
 mod ids;
 mod input;
 mod names;
+mod shortcuts;
 mod tables;
 mod tree;
 
@@ -14,11 +15,12 @@ use std::{fmt, sync::Arc};
 
 pub use builder::ChartBuilder;
 pub(crate) use compile::standalone;
-pub(crate) use entry::{Entry, Planner};
+pub(crate) use entry::{Entry, Planner, Step};
 pub(crate) use events::{Event, Events};
 pub use ids::{ActionId, EventId, GuardId, Id, Lookup, Named, ParamId, StateId};
 pub(crate) use input::NO_DATA;
 pub(crate) use names::Names;
+pub(crate) use shortcuts::{Direct, EventFilter, Shortcut, Shortcuts};
 pub(crate) use tables::*;
 pub(crate) use tree::{Ix, Kind, NONE, Node, ROOT, Scope, Tree};
 
@@ -50,6 +52,7 @@ pub struct Chart {
     /// What each of the tree's nodes does.
     pub(crate) states: Vec<State>,
     pub(crate) transitions: Vec<Transition>,
+    pub(crate) shortcuts: Shortcuts,
     pub(crate) events: Events,
     pub(crate) params: Params,
     pub(crate) actions: Names,

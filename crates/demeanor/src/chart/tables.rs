@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Entry, Ix, Scope};
+use super::{Entry, Ix, Scope, Step, Tree};
 use crate::{expr::Expr, time::Nanos, value::Type};
 
 /// The position of one of an agent's 64-bit cells, which hold its times and marks.
@@ -37,9 +37,8 @@ pub(crate) struct Uses {
 
 #[derive(Default)]
 pub(crate) struct State {
-    /// Whether entering it does more than note it and tell the host.
-    pub has_entry_work: bool,
-    pub has_exit_work: bool,
+    pub entering: Step,
+    pub exiting: Step,
     /// The transitions that compete, each list in priority order.
     pub eventless: Candidates,
     pub on_event: Candidates,
@@ -112,6 +111,26 @@ pub(crate) struct Transition {
     pub timing: Option<Box<Timing>>,
     pub route: Route,
     pub actions: Vec<Action>,
+}
+
+impl Transition {
+    /// The least that has to change for `target` to be active (rule 5).
+    #[inline]
+    pub fn least_change(
+        &self,
+        tree: &Tree,
+        target: Ix,
+        is_active: impl Fn(Ix) -> bool,
+    ) -> Option<Scope> {
+        let innermost = tree.lineage(target).find(|&state| is_active(state))?;
+        let reenter = self.route.reenter;
+        if innermost == target {
+            (reenter || tree.contains(target, self.source)).then(|| tree.including(target))
+        } else {
+            let counts_as_active = tree[target].is_history() && tree[target].parent == innermost;
+            (reenter || !counts_as_active).then(|| tree.inside(innermost))
+        }
+    }
 }
 
 /// Where a transition leads.

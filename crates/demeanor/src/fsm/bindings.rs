@@ -35,6 +35,8 @@ pub(super) struct Binding<T, L: Lend<T>> {
     pub code: Code<T, L>,
 }
 
+pub(super) type Bindings<T, L> = Vec<Binding<T, L>>;
+
 /// The positions of the bindings for each of one chart's states, actions and guards.
 #[derive(Default)]
 pub(super) struct Wiring {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{
     Closures, Fsm, Lend, Owned, StateObject,
-    bindings::{Binding, Code, Phase, UNNAMED, Wiring},
+    bindings::{Binding, Bindings, Code, Phase, UNNAMED, Wiring},
 };
 use crate::{
     chart::{Chart, ChartBuilder},
@@ -19,7 +19,7 @@ use crate::{
 #[must_use]
 pub struct FsmBuilder<T, L: Lend<T> = Owned> {
     chart: Source,
-    pub(super) bindings: Vec<Binding<T, L>>,
+    pub(super) bindings: Bindings<T, L>,
     /// How many closures have been given a made-up name.
     pub(super) closures: usize,
     seed: u64,
@@ -183,7 +183,7 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         Ok(Fsm { machine: Machine::with_seed(chart, seed), bindings, wiring, closures })
     }
 
-    pub(super) fn finish(self) -> Result<(Arc<Chart>, Vec<Binding<T, L>>)> {
+    pub(super) fn finish(self) -> Result<(Arc<Chart>, Bindings<T, L>)> {
         match self.chart {
             Source::Shared(chart) => Ok((chart, self.bindings)),
             Source::Changed(builder) => Ok((builder.build()?, self.bindings)),

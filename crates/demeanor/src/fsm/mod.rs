@@ -8,7 +8,7 @@ mod state;
 
 use std::{any::Any, fmt};
 
-use bindings::{Binding, Code, Dispatch, Guards, Wiring};
+use bindings::{Bindings, Code, Dispatch, Guards, Wiring};
 pub use builder::FsmBuilder;
 pub use closures::{Closures, Then, When};
 pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject};
@@ -53,7 +53,7 @@ use crate::{
 /// ```
 pub struct Fsm<T, L: Lend<T> = Owned> {
     machine: Machine,
-    bindings: Vec<Binding<T, L>>,
+    bindings: Bindings<T, L>,
     wiring: Wiring,
     /// How many closures have been given a made-up name.
     closures: usize,

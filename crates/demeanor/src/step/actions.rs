@@ -32,9 +32,9 @@ impl Run<'_> {
                     );
                 }
                 Action::Raise(event) => self.raise(chart.events[*event].blank),
-                Action::Send(send) => self.send(send, cause, host),
+                Action::Send(send) => self.post(send, cause, host),
                 Action::Cancel(id) => {
-                    self.waiting.delayed.retain(|delayed| delayed.id != Some(*id))
+                    self.agent.waiting.delayed.retain(|delayed| delayed.id != Some(*id))
                 }
                 Action::If(branch) => {
                     let holds = self.evaluate(&branch.guard, cause.event, host) != 0;
@@ -51,11 +51,11 @@ impl Run<'_> {
 
     #[inline]
     pub fn assign(&mut self, param: u32, bits: Bits) {
-        let old = std::mem::replace(&mut self.params[param as usize], bits);
-        self.status.is_settled &= old == bits || !self.chart.uses.polling;
+        let old = std::mem::replace(&mut self.agent.params[param as usize], bits);
+        self.agent.status.is_settled &= old == bits || !self.chart.uses.polling;
     }
 
-    fn send(&mut self, send: &Send, cause: Cause, host: &impl Host) {
+    fn post(&mut self, send: &Send, cause: Cause, host: &impl Host) {
         let mut event = self.chart.events[send.event].blank;
         for (position, ty, value) in &send.data {
             event.data[*position] =
@@ -65,7 +65,7 @@ impl Run<'_> {
             0 => self.request(Request::Event(event)),
             delay => self.delay(Delayed {
                 event,
-                due: self.status.now.saturating_add(delay),
+                due: self.agent.status.now.saturating_add(delay),
                 id: send.id,
             }),
         }

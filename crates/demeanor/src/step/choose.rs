@@ -1,7 +1,7 @@
 //! Which transition a state takes (rules 4, 5 and 6).
 
 use super::{Host, Run};
-use crate::chart::{Candidates, Event, Ix, Lock, NONE, ROOT, Scope, Transition};
+use crate::chart::{Candidates, Event, Ix, Lock, NONE, Scope, Transition};
 
 /// What a transition does when its event, if it has one, comes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,8 +29,9 @@ impl<'a> Run<'a> {
         if self.chart.uses.regions {
             return self.take_in_regions(event, host);
         }
-        let leaf = super::active(self.chart, self.slots).next_back().unwrap_or(ROOT);
-        let Some(transition) = self.choose(leaf, event, host) else { return false };
+        let Some(transition) = self.choose(self.agent.status.leaf, event, host) else {
+            return false;
+        };
         self.fire_one(&self.chart.transitions[transition as usize], event, host);
         true
     }
@@ -99,7 +100,7 @@ impl<'a> Run<'a> {
             Verdict::GuardFalse
         } else if transition.can_hold && self.scopes(transition).next().is_none() {
             Verdict::Holds
-        } else if timing.is_some_and(|timing| self.status.now < self.cooled(timing)) {
+        } else if timing.is_some_and(|timing| self.agent.status.now < self.cooled(timing)) {
             Verdict::CoolingDown
         } else if self.chart.uses.locks && !transition.force {
             self.lock_in_the_way(transition, host).map_or(Verdict::Enabled, Verdict::LockedBy)
@@ -109,11 +110,11 @@ impl<'a> Run<'a> {
     }
 
     fn lock_in_the_way(&self, transition: &Transition, host: &impl Host) -> Option<Ix> {
-        let exited = self.scopes(transition).flat_map(|scope| &self.slots[scope.slots()]);
+        let exited = self.scopes(transition).flat_map(|scope| &self.agent.slots[scope.slots()]);
         exited.copied().filter(|&state| state != NONE).find(|&state| {
             match &self.state(state).lock {
                 None => false,
-                Some(Lock::For(length)) => self.status.now < self.after_entry(state, *length),
+                Some(Lock::For(length)) => self.agent.status.now < self.after_entry(state, *length),
                 Some(Lock::While(guard)) => self.evaluate(guard, None, host) != 0,
             }
         })
@@ -132,16 +133,8 @@ impl<'a> Run<'a> {
             .chain(found.filter(move |&scope| last.replace(scope) != Some(scope)))
     }
 
-    /// The least that has to change for `target` to be active.
+    #[inline]
     pub(super) fn scope(&self, transition: &Transition, target: Ix) -> Option<Scope> {
-        let tree = &self.chart.tree;
-        let innermost = tree.lineage(target).find(|&state| self.is_active(state))?;
-        let reenter = transition.route.reenter;
-        if innermost == target {
-            (reenter || tree.contains(target, transition.source)).then(|| tree.including(target))
-        } else {
-            let counts_as_active = tree[target].is_history() && tree[target].parent == innermost;
-            (reenter || !counts_as_active).then(|| tree.inside(innermost))
-        }
+        transition.least_change(&self.chart.tree, target, |state| self.is_active(state))
     }
 }

@@ -25,11 +25,11 @@ pub(crate) fn tick_length(now: Nanos, dt: impl Seconds) -> Result<Nanos> {
 impl Run<'_> {
     #[inline]
     pub fn tick<H: Host>(&mut self, dt: Nanos, host: &mut H) -> Result<()> {
-        let end = self.status.now + dt;
+        let end = self.agent.status.now + dt;
         self.begin(host);
         self.work.dt = dt;
         self.settle(host);
-        if self.status.quiet_until <= end {
+        if self.agent.status.quiet_until <= end {
             self.visit_moments(end, host);
         }
         self.move_clock(end);
@@ -68,10 +68,10 @@ impl Run<'_> {
         }
         self.for_each_active(|run, state| {
             if let Some(mark) =
-                run.state(state).frame_mark.filter(|&mark| run.cells[mark as usize] == from)
+                run.state(state).frame_mark.filter(|&mark| run.agent.cells[mark as usize] == from)
             {
-                run.cells[mark as usize] = to;
-                run.status.is_settled &= to != PAST_FIRST_FRAME;
+                run.agent.cells[mark as usize] = to;
+                run.agent.status.is_settled &= to != PAST_FIRST_FRAME;
             }
         });
     }
@@ -80,7 +80,7 @@ impl Run<'_> {
         let limit = limits::MOMENTS_PER_TICK;
         for count in 0.. {
             let moment = if self.is_running() { self.next_moment() } else { NEVER };
-            self.status.quiet_until = moment;
+            self.agent.status.quiet_until = moment;
             if moment > end {
                 return;
             }
@@ -88,8 +88,8 @@ impl Run<'_> {
                 self.watch_timers(count);
             }
             self.move_clock(moment);
-            self.waiting.buffered.retain(|&(_, last_moment)| moment <= last_moment);
-            self.status.is_settled = false;
+            self.agent.waiting.buffered.retain(|&(_, last_moment)| moment <= last_moment);
+            self.agent.status.is_settled = false;
             self.settle(host);
         }
     }
@@ -100,7 +100,7 @@ impl Run<'_> {
         if count == limit - WATCHED {
             self.work.suspects.clear();
         }
-        let timed = active(self.chart, self.slots)
+        let timed = active(self.chart, &self.agent.slots)
             .filter(|&state| !self.chart.states[usize::from(state)].timed.is_empty());
         self.work.suspects.extend(timed);
         if count == limit {
@@ -111,22 +111,22 @@ impl Run<'_> {
 
     #[inline]
     fn move_clock(&mut self, moment: Nanos) {
-        if moment > self.status.now {
-            (self.status.now, self.work.fired) = (moment, 0);
+        if moment > self.agent.status.now {
+            (self.agent.status.now, self.work.fired) = (moment, 0);
         }
     }
 
     /// The first moment after now at which anything opens, closes or falls due.
     #[inline]
     pub fn next_moment(&self) -> Nanos {
-        let now = self.status.now;
-        let mut next = self.waiting.delayed.front().map_or(NEVER, |delayed| delayed.due);
+        let now = self.agent.status.now;
+        let mut next = self.agent.waiting.delayed.front().map_or(NEVER, |delayed| delayed.due);
         let mut consider =
             |moment: Nanos| next = next.min(if moment > now { moment } else { NEVER });
-        for (_, last_moment) in &self.waiting.buffered {
+        for (_, last_moment) in &self.agent.waiting.buffered {
             consider(last_moment.saturating_add(1));
         }
-        for state in active(self.chart, self.slots) {
+        for state in active(self.chart, &self.agent.slots) {
             let table = self.state(state);
             if let Some(Lock::For(length)) = table.lock {
                 consider(self.after_entry(state, length));
@@ -142,19 +142,19 @@ impl Run<'_> {
 
     #[inline]
     pub(super) fn is_open(&self, source: Ix, timing: &Timing) -> bool {
-        (self.opens(source, timing)..self.closes(source, timing)).contains(&self.status.now)
+        (self.opens(source, timing)..self.closes(source, timing)).contains(&self.agent.status.now)
             && !self.awaits_next_frame(source, timing)
     }
 
     #[inline]
     pub(super) fn awaits_next_frame(&self, source: Ix, timing: &Timing) -> bool {
-        let is_early = |mark| self.cells[mark as usize] != PAST_FIRST_FRAME;
+        let is_early = |mark| self.agent.cells[mark as usize] != PAST_FIRST_FRAME;
         timing.next_frame && self.state(source).frame_mark.is_some_and(is_early)
     }
 
     #[inline]
     pub(super) fn opens(&self, source: Ix, timing: &Timing) -> Nanos {
-        match timing.fired.map_or(UNSET, |cell| self.cells[cell as usize]) {
+        match timing.fired.map_or(UNSET, |cell| self.agent.cells[cell as usize]) {
             UNSET => timing
                 .after
                 .or(timing.every)
@@ -171,16 +171,17 @@ impl Run<'_> {
     /// When a transition's cooldown is over.
     #[inline]
     pub(super) fn cooled(&self, timing: &Timing) -> Nanos {
-        timing.cooldown.map_or(UNSET, |(_, cell)| self.cells[cell as usize])
+        timing.cooldown.map_or(UNSET, |(_, cell)| self.agent.cells[cell as usize])
     }
 
     #[inline]
     pub(super) fn mark_as_fired(&mut self, timing: &Timing) {
         if let Some(cell) = timing.fired {
-            self.cells[cell as usize] = self.status.now;
+            self.agent.cells[cell as usize] = self.agent.status.now;
         }
         if let Some((length, cell)) = timing.cooldown {
-            self.cells[cell as usize] = self.status.now.saturating_add(self.length(length));
+            self.agent.cells[cell as usize] =
+                self.agent.status.now.saturating_add(self.length(length));
         }
     }
 
@@ -193,15 +194,15 @@ impl Run<'_> {
     fn length(&self, length: Length) -> Nanos {
         match length {
             Length::Fixed(length) => length,
-            Length::Drawn(cell) => self.cells[cell as usize],
+            Length::Drawn(cell) => self.agent.cells[cell as usize],
         }
     }
 
     /// Evaluates those of a state's durations that have no value yet.
     pub(super) fn draw_durations(&mut self, state: Ix, host: &impl Host) {
         for drawn in &self.state(state).drawn {
-            if self.cells[drawn.cell as usize] == UNSET {
-                self.cells[drawn.cell as usize] = self.measure(&drawn.duration, None, host);
+            if self.agent.cells[drawn.cell as usize] == UNSET {
+                self.agent.cells[drawn.cell as usize] = self.measure(&drawn.duration, None, host);
             }
         }
     }
@@ -230,14 +231,14 @@ impl Run<'_> {
 
     /// The random numbers that were used so far.
     pub(super) fn draws(&self) -> u64 {
-        self.chart.layout.draws.map_or(0, |cell| self.cells[cell as usize].max(0) as u64)
+        self.chart.layout.draws.map_or(0, |cell| self.agent.cells[cell as usize].max(0) as u64)
     }
 
     fn draw(&mut self) -> u64 {
         let count = self.draws();
         if let Some(cell) = self.chart.layout.draws {
-            self.cells[cell as usize] = count.saturating_add(1) as Nanos;
+            self.agent.cells[cell as usize] = count.saturating_add(1) as Nanos;
         }
-        random::number(self.status.seed, count)
+        random::number(self.agent.status.seed, count)
     }
 }

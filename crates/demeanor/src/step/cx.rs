@@ -74,7 +74,7 @@ impl<'a> Cx<'a> {
     pub fn time_in_state(&self) -> f32 {
         let is_active = self.run.is_active(self.state);
         if is_active {
-            time::seconds(self.run.status.now - self.run.entered(self.state))
+            time::seconds(self.run.agent.status.now - self.run.entered(self.state))
         } else {
             0.0
         }
@@ -82,7 +82,7 @@ impl<'a> Cx<'a> {
 
     /// The machine's clock. Inside a tick, it stands at the moment that is being settled.
     pub fn time(&self) -> Duration {
-        time::duration(self.run.status.now)
+        time::duration(self.run.agent.status.now)
     }
 
     /// The source of the transition under way. For a `goto` or a transition from any state, it is
@@ -102,7 +102,7 @@ impl<'a> Cx<'a> {
 
     /// The innermost state that was exited last.
     pub fn previous(&self) -> Option<Named<'a, StateId>> {
-        self.named(self.run.status.previous)
+        self.named(self.run.agent.status.previous)
     }
 
     /// The event that caused the transition under way.
@@ -118,12 +118,12 @@ impl<'a> Cx<'a> {
 
     /// Whether a state is active.
     pub fn is_in(&self, state: impl Lookup<StateId>) -> bool {
-        super::is_in(self.chart(), self.run.slots, state)
+        super::is_in(self.chart(), &self.run.agent.slots, state)
     }
 
     /// A parameter's value.
     pub fn get(&self, param: impl Lookup<ParamId>) -> Result<Value> {
-        self.chart().read_param(self.run.params, param)
+        self.chart().read_param(&self.run.agent.params, param)
     }
 
     /// Sets a parameter at once.
@@ -157,19 +157,22 @@ impl<'a> Cx<'a> {
         data: &[(impl Name, impl Into<Value> + Copy)],
     ) {
         let event = self.chart().make_event(event, data);
-        self.carry_out(event, |run, event| run.request(Request::Event(*event)));
+        self.carry_out(event, |run, event| run.request(Request::Event(event)));
     }
 
     /// Queues an event ahead of those that were sent, as the `raise` action does.
     pub fn raise(&mut self, event: impl Lookup<EventId>) {
         let event = self.chart().make_event(event, crate::chart::NO_DATA);
-        self.carry_out(event, |run, event| run.raise(*event));
+        self.carry_out(event, |run, event| run.raise(event));
     }
 
     fn carry_out<T>(&mut self, checked: Result<T>, act: impl FnOnce(&mut Run, T)) {
         match checked {
             Ok(value) => act(&mut self.run, value),
-            Err(error) => _ = self.run.work.error.get_or_insert(error),
+            Err(error) => {
+                self.run.work.error.get_or_insert(error);
+                self.run.agent.status.is_settled = false;
+            }
         }
     }
 

@@ -1,7 +1,9 @@
 //! Exits and enters states.
 
 use super::{Cause, Host, Run};
-use crate::chart::{Entry, Event, Ix, Kind, NONE, Planner, ROOT, Scope, Transition, UNSET};
+use crate::chart::{
+    Direct, Entry, Event, Ix, Kind, NONE, Planner, ROOT, Scope, Step, Transition, UNSET,
+};
 
 impl Transition {
     #[inline(always)]
@@ -25,6 +27,46 @@ impl Run<'_> {
         self.fire(std::iter::once((transition, scope.is_some())), scopes, event, host);
     }
 
+    /// Fires a transition that has nothing to do but exit and enter.
+    #[inline(always)]
+    pub(super) fn fire_direct(
+        &mut self,
+        direct: &Direct,
+        event: Option<&Event>,
+        host: &mut impl Host,
+    ) {
+        let cause = Cause {
+            source: direct.source,
+            targets: std::slice::from_ref(&direct.target),
+            event,
+            moves: true,
+        };
+        let status = &mut self.agent.status;
+        (status.previous, status.quiet_until, status.is_settled) =
+            (status.leaf, 0, direct.is_settled);
+        status.leaf = direct.leaf;
+        let sibling = |state| [Step { state, slot: status.leaf_slot, has_work: false }];
+        let (old, new) = (sibling(status.previous), sibling(direct.leaf));
+        match direct.steps.as_deref() {
+            None => self.walk(&old, &new, cause, host),
+            Some([exits, entries]) => {
+                status.leaf_slot = direct.slot;
+                self.walk(exits, entries, cause, host);
+            }
+        }
+        host.changed(&mut self.cx(direct.source, cause));
+    }
+
+    #[inline(always)]
+    fn walk(&mut self, exits: &[Step], entries: &[Step], cause: Cause, host: &mut impl Host) {
+        for &step in exits {
+            self.step_out(Step { has_work: false, ..step }, cause, host);
+        }
+        for &step in entries {
+            self.step_in(Step { has_work: false, ..step }, cause, host);
+        }
+    }
+
     /// Fires transitions together. Each comes with whether it changes anything, and `scopes` lists
     /// those changes in file order.
     #[inline(always)]
@@ -38,8 +80,8 @@ impl Run<'_> {
         if !transitions.clone().all(|(transition, _)| self.may_fire(transition.source)) {
             return;
         }
-        self.status.is_settled &= !self.chart.uses.polling;
-        self.status.quiet_until = 0;
+        self.agent.status.is_settled &= !self.chart.uses.polling;
+        self.agent.status.quiet_until = 0;
         for (transition, _) in transitions.clone() {
             self.work.fired += 1;
             if let Some(timing) = &transition.timing {
@@ -81,7 +123,7 @@ impl Run<'_> {
             self.remember(scope);
         }
         for slot in scope.slots().rev() {
-            let state = self.slots[slot];
+            let state = self.agent.slots[slot];
             if state != NONE {
                 self.exit(state, cause, host);
             }
@@ -90,33 +132,42 @@ impl Run<'_> {
 
     fn remember(&mut self, scope: Scope) {
         for slot in scope.slots() {
-            let state = self.slots[slot];
+            let state = self.agent.slots[slot];
             if state != NONE
                 && let Some(memory) = self.state(state).memory
             {
-                self.slots.copy_within(self.chart.tree[state].inner_slots(), memory);
+                self.agent.slots.copy_within(self.chart.tree[state].inner_slots(), memory);
             }
         }
     }
 
     #[inline(always)]
     pub(super) fn exit(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
-        let node = &self.chart.tree[state];
-        if node.is_leaf() {
-            self.status.previous = state;
+        if self.chart.tree[state].is_leaf() {
+            self.agent.status.previous = state;
         }
+        self.step_out(self.state(state).exiting, cause, host);
+    }
+
+    #[inline(always)]
+    fn step_out(
+        &mut self,
+        Step { state, slot, has_work }: Step,
+        cause: Cause,
+        host: &mut impl Host,
+    ) {
         host.exit(&mut self.cx(state, cause));
-        if self.state(state).has_exit_work {
+        if has_work {
             self.finish_exit(state, cause, host);
         }
-        self.slots[usize::from(node.slot)] = NONE;
+        self.agent.slots[usize::from(slot)] = NONE;
     }
 
     #[inline(never)]
     fn finish_exit(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
         let table = self.state(state);
         self.perform(&table.exit, state, cause, host);
-        self.cells[table.cells.start as usize..table.cells.end as usize].fill(UNSET);
+        self.agent.cells[table.cells.start as usize..table.cells.end as usize].fill(UNSET);
     }
 
     #[inline(never)]
@@ -127,7 +178,7 @@ impl Run<'_> {
         let mut planner = Planner {
             tree,
             states,
-            memory: Some(self.slots),
+            memory: Some(&self.agent.slots),
             limit: usize::MAX,
             entries: &mut entries,
         };
@@ -140,7 +191,10 @@ impl Run<'_> {
     fn enter_all(&mut self, entries: &[Entry], cause: Cause, host: &mut impl Host) {
         for &entry in entries {
             match entry {
-                Entry::State(state) => self.enter(state, cause, host),
+                Entry::State(step) => {
+                    (self.agent.status.leaf, self.agent.status.leaf_slot) = (step.state, step.slot);
+                    self.step_in(step, cause, host);
+                }
                 Entry::Initial(state) => {
                     let node = &self.chart.tree[state];
                     let owner = if node.is_history() { node.parent } else { state };
@@ -151,14 +205,19 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
-        let slot = usize::from(self.chart.tree[state].slot);
-        self.slots[slot] = state;
-        self.cells[slot] = self.status.now;
-        if state != ROOT {
+    fn step_in(
+        &mut self,
+        Step { state, slot, has_work }: Step,
+        cause: Cause,
+        host: &mut impl Host,
+    ) {
+        self.agent.slots[usize::from(slot)] = state;
+        self.agent.cells[usize::from(slot)] = self.agent.status.now;
+        // The root always has work, so a constant `has_work` decides this at compile time.
+        if !has_work || state != ROOT {
             host.enter(&mut self.cx(state, cause));
         }
-        if self.state(state).has_entry_work {
+        if has_work {
             self.finish_entry(state, cause, host);
         }
     }
@@ -179,7 +238,7 @@ impl Run<'_> {
             self.raise(self.chart.events[done].blank);
         }
         match tree[state].parent {
-            NONE => (self.status.is_finished, self.status.is_settled) = (true, false),
+            NONE => (self.agent.status.is_finished, self.agent.status.is_settled) = (true, false),
             outer if tree[outer].kind == Kind::Parallel && self.is_complete(outer) => {
                 self.complete(outer)
             }
@@ -198,7 +257,7 @@ impl Run<'_> {
                 .chain(tree.children(state));
             return !tree[state].is_leaf() && { regions }.all(|region| self.is_complete(region));
         }
-        let child = self.slots[tree[state].inner_slots()].first();
+        let child = self.agent.slots[tree[state].inner_slots()].first();
         child.is_some_and(|&child| child != NONE && tree[child].kind == Kind::Final)
     }
 
@@ -207,9 +266,10 @@ impl Run<'_> {
     #[cold]
     pub(super) fn enter_what_is_missing(&mut self, host: &mut impl Host) {
         let tree = &self.chart.tree;
-        (self.status.is_settled, self.status.quiet_until) = (false, 0);
+        (self.agent.status.is_settled, self.agent.status.quiet_until) = (false, 0);
         self.fill_gaps(ROOT, tree.including(ROOT), host);
-        self.status.is_finished = self.is_complete(ROOT);
+        self.agent.find_leaf(self.chart);
+        self.agent.status.is_finished = self.is_complete(ROOT);
     }
 
     /// Enters `scope` if `state` is not active, and otherwise looks inside it.
@@ -225,7 +285,7 @@ impl Run<'_> {
         if tree[state].kind == Kind::Parallel {
             tree.children(state)
                 .for_each(|region| self.fill_gaps(region, tree.including(region), host));
-        } else if let Some(&child) = self.slots[tree[state].inner_slots()].first() {
+        } else if let Some(&child) = self.agent.slots[tree[state].inner_slots()].first() {
             self.fill_gaps(child, tree.inside(state), host);
         }
     }

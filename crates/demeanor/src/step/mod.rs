@@ -1,4 +1,4 @@
-//! The rules of what a machine does, written once over a view of one agent's storage.
+//! The rules of what a machine does, written once for all who run a chart.
 
 mod actions;
 mod choose;
@@ -19,13 +19,13 @@ pub(crate) use host::{Absent, Lookout};
 pub(crate) use queues::{Waiting, Work};
 
 use crate::{
-    chart::{Chart, Event, Ix, Lookup, NONE, ROOT, State, StateId, Tree, UNSET},
+    chart::{Chart, Event, EventFilter, Ix, Lookup, NONE, ROOT, State, StateId, Tree, UNSET},
     expr::{Expr, Input},
     time::Nanos,
     value::Bits,
 };
 
-/// All that one agent knows, in storage of its own.
+/// All that one agent knows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Agent {
     /// The active states (see [`Node`](crate::chart::Node)), then what history remembers.
@@ -35,6 +35,8 @@ pub(crate) struct Agent {
     pub params: Vec<Bits>,
     pub waiting: Waiting,
     pub status: Status,
+    /// The chart's, kept here because the sooner a mispredicted branch is decided the less it costs.
+    wanted: EventFilter,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,6 +45,10 @@ pub(crate) struct Status {
     /// Nothing opens, closes or falls due before this. Zero when that has to be worked out anew.
     pub quiet_until: Nanos,
     pub seed: u64,
+    /// The state that was entered last, which without regions is the one active leaf.
+    pub leaf: Ix,
+    /// Its slot, at hand sooner than from the chart.
+    pub leaf_slot: Ix,
     /// The leaf that was exited last, or the root.
     pub previous: Ix,
     /// Whether settling again would change nothing.
@@ -52,14 +58,10 @@ pub(crate) struct Status {
     pub is_finished: bool,
 }
 
-/// One call's access to an agent, wherever that is stored.
+/// One call on an agent.
 pub(crate) struct Run<'a> {
     pub chart: &'a Chart,
-    pub slots: &'a mut [Ix],
-    pub cells: &'a mut [Nanos],
-    pub params: &'a mut [Bits],
-    pub waiting: &'a mut Waiting,
-    pub status: &'a mut Status,
+    pub agent: &'a mut Agent,
     pub work: &'a mut Work,
 }
 
@@ -86,14 +88,22 @@ impl Agent {
             cells: vec![UNSET; chart.layout.cells],
             params: chart.params.defaults.clone(),
             waiting: Waiting::default(),
+            wanted: chart.shortcuts.wanted,
             status: Status { seed, ..Status::default() },
         }
     }
 
+    /// Notes the last active state, once the slots were filled other than by entering.
+    #[inline]
+    pub fn find_leaf(&mut self, chart: &Chart) {
+        let slot =
+            self.slots[..chart.layout.slots].iter().rposition(|&state| state != NONE).unwrap_or(0);
+        (self.status.leaf, self.status.leaf_slot) = (self.slots[slot], slot as Ix);
+    }
+
     #[inline(always)]
     pub fn run<'a>(&'a mut self, chart: &'a Chart, work: &'a mut Work) -> Run<'a> {
-        let Self { slots, cells, params, waiting, status } = self;
-        Run { chart, slots, cells, params, waiting, status, work }
+        Run { chart, agent: self, work }
     }
 }
 
@@ -149,17 +159,17 @@ impl<'a> Run<'a> {
 
     #[inline]
     fn is_active(&self, state: Ix) -> bool {
-        is_active(&self.chart.tree, self.slots, state)
+        is_active(&self.chart.tree, &self.agent.slots, state)
     }
 
     #[inline]
     fn entered(&self, state: Ix) -> Nanos {
-        self.cells[usize::from(self.chart.tree[state].slot)]
+        self.agent.cells[usize::from(self.chart.tree[state].slot)]
     }
 
     #[inline]
     fn evaluate(&self, expr: &Expr, event: Option<&Event>, host: &impl Host) -> Bits {
-        evaluate(expr, (self.chart, self.slots, self.params), event, |guard| {
+        evaluate(expr, (self.chart, &self.agent.slots, &self.agent.params), event, |guard| {
             self.work.asked_the_game.set(true);
             host.guard(self.chart.named(guard))
         })
@@ -169,15 +179,20 @@ impl<'a> Run<'a> {
     #[inline]
     fn for_each_active(&mut self, mut visit: impl FnMut(&mut Self, Ix)) {
         for slot in 0..self.chart.layout.slots {
-            if self.slots[slot] != NONE {
-                visit(self, self.slots[slot]);
+            if self.agent.slots[slot] != NONE {
+                visit(self, self.agent.slots[slot]);
             }
         }
     }
 
     #[inline(always)]
     fn cx<'b>(&'b mut self, state: Ix, cause: Cause<'b>) -> Cx<'b> {
-        let Self { chart, slots, cells, params, waiting, status, work } = self;
-        Cx::new(Run { chart, slots, cells, params, waiting, status, work }, state, cause)
+        Cx::new(self.reborrow(), state, cause)
+    }
+
+    /// A copy for a call that is not inlined, so that the original can stay in registers.
+    #[inline(always)]
+    fn reborrow(&mut self) -> Run<'_> {
+        self.agent.run(self.chart, self.work)
     }
 }

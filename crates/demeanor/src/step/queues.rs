@@ -92,38 +92,44 @@ impl Run<'_> {
 
     pub(super) fn delay(&mut self, delayed: Delayed) {
         if self.admit() {
-            let position = self.waiting.delayed.partition_point(|other| other.due <= delayed.due);
-            self.waiting.delayed.insert(position, delayed);
+            let position =
+                self.agent.waiting.delayed.partition_point(|other| other.due <= delayed.due);
+            self.agent.waiting.delayed.insert(position, delayed);
         }
     }
 
     /// A newer event replaces one of the same name, and waits in its turn if nothing took it.
     pub(super) fn buffer(&mut self, event: &Event, length: Nanos, was_taken: bool) {
-        self.waiting.buffered.retain(|(older, _)| older.id != event.id);
+        self.agent.waiting.buffered.retain(|(older, _)| older.id != event.id);
         if !was_taken && self.admit() {
-            self.waiting.buffered.push((*event, self.status.now.saturating_add(length)));
+            self.agent
+                .waiting
+                .buffered
+                .push((*event, self.agent.status.now.saturating_add(length)));
         }
     }
 
     /// Delayed events that fall due were sent before anything else that waits at this instant.
     pub(super) fn next_sent(&mut self) -> Option<Request> {
-        let due = self.waiting.delayed.pop_front_if(|delayed| delayed.due <= self.status.now);
+        let due =
+            self.agent.waiting.delayed.pop_front_if(|delayed| delayed.due <= self.agent.status.now);
         due.map(|delayed| Request::Event(delayed.event)).or_else(|| self.work.sent.pop_front())
     }
 
     pub(super) fn clear_queues(&mut self) {
         self.work.raised.clear();
         self.work.sent.clear();
-        self.waiting.buffered.clear();
-        self.waiting.delayed.clear();
+        self.agent.waiting.buffered.clear();
+        self.agent.waiting.delayed.clear();
     }
 
     /// Whether one more event may wait.
     fn admit(&mut self) -> bool {
-        self.status.is_settled = false;
-        self.status.quiet_until = 0;
+        self.agent.status.is_settled = false;
+        self.agent.status.quiet_until = 0;
         let limit = limits::WAITING_EVENTS;
-        let has_room = self.waiting.len() + self.work.raised.len() + self.work.sent.len() < limit;
+        let has_room =
+            self.agent.waiting.len() + self.work.raised.len() + self.work.sent.len() < limit;
         if !has_room && !self.work.is_halted {
             let message =
                 format!("more than {limit} events are waiting in {}", self.active_leaves());

@@ -55,15 +55,21 @@ impl Run<'_> {
         let (chart, tree) = (self.chart, &self.chart.tree);
         let every_state = || 0..chart.states.len() as Ix;
         let params = chart.params().map(|param| {
-            (param.name().to_owned(), Value::from_bits(self.params[param.index()], param.ty()))
+            (
+                param.name().to_owned(),
+                Value::from_bits(self.agent.params[param.index()], param.ty()),
+            )
         });
         Record {
-            time: self.status.now,
-            seed: self.status.seed,
+            time: self.agent.status.now,
+            seed: self.agent.status.seed,
             draws: self.draws(),
-            previous: (self.status.previous != ROOT).then(|| tree.path(self.status.previous)),
+            previous: (self.agent.status.previous != ROOT)
+                .then(|| tree.path(self.agent.status.previous)),
             params: params.collect(),
-            states: active(chart, self.slots).map(|state| self.record_state(state)).collect(),
+            states: active(chart, &self.agent.slots)
+                .map(|state| self.record_state(state))
+                .collect(),
             history: every_state().filter_map(|state| self.record_history(state)).collect(),
             transitions: every_state().filter_map(|state| self.record_transitions(state)).collect(),
             waiting: self.record_waiting(),
@@ -72,35 +78,38 @@ impl Run<'_> {
 
     fn record_state(&self, state: Ix) -> StateRecord {
         let table = self.state(state);
-        let durations =
-            table.drawn.iter().map(|drawn| (drawn.label.clone(), self.cells[drawn.cell as usize]));
+        let durations = table
+            .drawn
+            .iter()
+            .map(|drawn| (drawn.label.clone(), self.agent.cells[drawn.cell as usize]));
         StateRecord {
             path: self.chart.tree.path(state),
             kind: self.chart.tree[state].kind,
-            elapsed: self.status.now - self.entered(state),
+            elapsed: self.agent.status.now - self.entered(state),
             past_first_frame: table
                 .frame_mark
-                .is_some_and(|mark| self.cells[mark as usize] == PAST_FIRST_FRAME),
+                .is_some_and(|mark| self.agent.cells[mark as usize] == PAST_FIRST_FRAME),
             durations: durations.filter(|(_, length)| *length != UNSET).collect(),
         }
     }
 
     fn record_history(&self, state: Ix) -> Option<(String, Vec<String>)> {
         let tree = &self.chart.tree;
-        let memory = &self.slots[self.state(state).memory?..][..tree[state].inner_slots().len()];
+        let memory =
+            &self.agent.slots[self.state(state).memory?..][..tree[state].inner_slots().len()];
         let inner: Vec<String> =
             memory.iter().filter(|&&inner| inner != NONE).map(|&inner| tree.path(inner)).collect();
         (!inner.is_empty()).then(|| (tree.path(state), inner))
     }
 
     fn record_transitions(&self, state: Ix) -> Option<(String, Vec<TransitionRecord>)> {
-        let (tree, now) = (&self.chart.tree, self.status.now);
+        let (tree, now) = (&self.chart.tree, self.agent.status.now);
         let marks = || {
             self.chart.timed(state).map(|(transition, timing)| {
                 let fired = timing
                     .fired
                     .filter(|_| self.is_active(state))
-                    .map(|cell| self.cells[cell as usize]);
+                    .map(|cell| self.agent.cells[cell as usize]);
                 let fired_ago = fired.filter(|&fired| fired != UNSET).map(|fired| now - fired);
                 let cooldown_left =
                     Some(self.cooled(timing)).filter(|&over| over > now).map(|over| over - now);
@@ -119,14 +128,14 @@ impl Run<'_> {
     }
 
     fn record_waiting(&self) -> Vec<(Queue, RequestRecord)> {
-        let now = self.status.now;
+        let now = self.agent.status.now;
         let raised = self.work.raised.iter().map(|event| (Queue::Raised, self.record_event(event)));
         let sent = self.work.sent.iter().map(|request| (Queue::Sent, self.record_request(request)));
-        let buffered = self.waiting.buffered.iter();
+        let buffered = self.agent.waiting.buffered.iter();
         let buffered = buffered.map(|(event, until)| {
             (Queue::Buffered { left: until - now }, self.record_event(event))
         });
-        let delayed = self.waiting.delayed.iter().map(|delayed| {
+        let delayed = self.agent.waiting.delayed.iter().map(|delayed| {
             let id = delayed.id.map(|id| self.chart.send_ids.get(id).to_owned());
             (Queue::Delayed { left: delayed.due - now, id }, self.record_event(&delayed.event))
         });

@@ -30,7 +30,7 @@ impl Run<'_> {
         let chart = self.chart;
         let mut chosen: Option<Chosen> = None;
         for slot in 0..chart.layout.slots {
-            let state = self.slots[slot];
+            let state = self.agent.slots[slot];
             if state != NONE
                 && chart.tree[state].is_leaf()
                 && let Some(transition) = self.choose(state, event, host)

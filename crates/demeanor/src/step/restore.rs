@@ -28,13 +28,13 @@ fn keep(tree: &Tree, slots: &mut [Ix], path: &str, kind: Kind) -> Option<Ix> {
 impl Run<'_> {
     /// The first half of a reload: exits the states that `next` does not keep.
     pub fn leave_for(&mut self, next: &Chart, host: &mut impl Host) -> Record {
-        self.status.is_whole = false;
+        self.agent.status.is_whole = false;
         let tree = &self.chart.tree;
         let mut kept = vec![NONE; next.layout.slots];
         let is_removed = |&state: &Ix| {
             keep(&next.tree, &mut kept, &tree.path(state), tree[state].kind).is_none()
         };
-        let removed: Vec<Ix> = active(self.chart, self.slots).filter(is_removed).collect();
+        let removed: Vec<Ix> = active(self.chart, &self.agent.slots).filter(is_removed).collect();
         removed.into_iter().rev().for_each(|state| self.exit(state, Cause::NONE, host));
         let record = self.record();
         self.clear_queues();
@@ -52,11 +52,11 @@ impl Run<'_> {
 
     fn restore(&mut self, record: &Record) {
         let (chart, tree) = (self.chart, &self.chart.tree);
-        (self.status.now, self.status.seed) = (record.time, record.seed);
-        self.status.previous =
+        (self.agent.status.now, self.agent.status.seed) = (record.time, record.seed);
+        self.agent.status.previous =
             record.previous.as_ref().and_then(|path| tree.at_path(path)).unwrap_or(ROOT);
         if let Some(cell) = chart.layout.draws {
-            self.cells[cell as usize] = record.draws as Nanos;
+            self.agent.cells[cell as usize] = record.draws as Nanos;
         }
         for (name, value) in &record.params {
             if let Some(param) = chart
@@ -65,7 +65,7 @@ impl Run<'_> {
                 .first(name)
                 .filter(|&p| chart.params.types[p as usize] == value.ty())
             {
-                self.params[param as usize] = value.bits();
+                self.agent.params[param as usize] = value.bits();
             }
         }
         record.states.iter().for_each(|state| _ = self.restore_state(state));
@@ -75,16 +75,17 @@ impl Run<'_> {
     }
 
     fn restore_state(&mut self, record: &StateRecord) -> Option<()> {
-        let state = keep(&self.chart.tree, self.slots, &record.path, record.kind)?;
+        let state = keep(&self.chart.tree, &mut self.agent.slots, &record.path, record.kind)?;
         let table = self.state(state);
-        self.cells[usize::from(self.chart.tree[state].slot)] = self.status.now - record.elapsed;
+        self.agent.cells[usize::from(self.chart.tree[state].slot)] =
+            self.agent.status.now - record.elapsed;
         if let Some(mark) = table.frame_mark.filter(|_| record.past_first_frame) {
-            self.cells[mark as usize] = PAST_FIRST_FRAME;
+            self.agent.cells[mark as usize] = PAST_FIRST_FRAME;
         }
         let mut durations = group(record.durations.iter().map(|(label, length)| (label, *length)));
         for drawn in &table.drawn {
             if let Some(length) = durations.get_mut(&drawn.label).and_then(VecDeque::pop_front) {
-                self.cells[drawn.cell as usize] = length;
+                self.agent.cells[drawn.cell as usize] = length;
             }
         }
         Some(())
@@ -95,7 +96,7 @@ impl Run<'_> {
         let outer = tree.at_path(path)?;
         let slots = tree[outer].inner_slots();
         let start = self.state(outer).memory?;
-        let memory = &mut self.slots[start..][..slots.len()];
+        let memory = &mut self.agent.slots[start..][..slots.len()];
         let position = |state: Ix| usize::from(tree[state].slot) - slots.start;
         for state in inner.iter().filter_map(|path| tree.at_path(path)) {
             let parent = tree[state].parent;
@@ -111,7 +112,7 @@ impl Run<'_> {
     }
 
     fn restore_transitions(&mut self, path: &str, records: &[TransitionRecord]) -> Option<()> {
-        let (tree, now) = (&self.chart.tree, self.status.now);
+        let (tree, now) = (&self.chart.tree, self.agent.status.now);
         let state = tree.at_path(path)?;
         let targets = |record: &TransitionRecord| {
             let mut targets: Vec<Ix> =
@@ -140,10 +141,10 @@ impl Run<'_> {
                 if let (Some(cell), Some(ago), true) =
                     (timing.fired, record.fired_ago, self.is_active(state))
                 {
-                    self.cells[cell as usize] = now - ago;
+                    self.agent.cells[cell as usize] = now - ago;
                 }
                 if let (Some((_, cell)), Some(left)) = (timing.cooldown, record.cooldown_left) {
-                    self.cells[cell as usize] = now.saturating_add(left);
+                    self.agent.cells[cell as usize] = now.saturating_add(left);
                 }
                 false
             });
@@ -181,7 +182,7 @@ impl Run<'_> {
             }
             Queue::Delayed { left, id } => {
                 let id = id.as_ref().and_then(|id| chart.send_ids.first(id));
-                self.delay(Delayed { event, due: self.status.now.saturating_add(*left), id });
+                self.delay(Delayed { event, due: self.agent.status.now.saturating_add(*left), id });
             }
         }
         Some(())

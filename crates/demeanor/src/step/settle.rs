@@ -2,7 +2,7 @@
 
 use super::{Goto, Host, Run, leaves, queues::Request};
 use crate::{
-    chart::{Event, Ix, ROOT, Route, Targets, Transition},
+    chart::{Event, Ix, ROOT, Route, Shortcut, Targets, Transition},
     error::{Diagnostic, Error, ErrorKind, Result, listing},
     limits,
 };
@@ -11,6 +11,57 @@ use crate::{
 pub(super) const WATCHED: usize = 1000;
 
 impl Run<'_> {
+    /// Returns whether a transition took the event.
+    #[inline(always)]
+    pub fn send(&mut self, event: u32, data: Option<&Event>, host: &mut impl Host) -> Result<bool> {
+        let (chart, status) = (self.chart, self.agent.status);
+        let is_at_rest = status.is_settled && status.is_whole;
+        if !self.agent.wanted.may_hold(event) && is_at_rest {
+            return Ok(false);
+        }
+        match chart.shortcuts.get(event, status.leaf).filter(|_| is_at_rest) {
+            Some(Shortcut::Ignore) => Ok(false),
+            Some(Shortcut::Take(direct)) => {
+                self.agent.status.is_whole = false;
+                self.fire_direct(
+                    direct,
+                    data.or_else(|| Some(&chart.events.kinds.get(event as usize)?.blank)),
+                    host,
+                );
+                if !self.agent.status.is_settled {
+                    self.reborrow().settle_after_shortcut(host)?;
+                }
+                self.agent.status.is_whole = true;
+                Ok(true)
+            }
+            _ => {
+                let mut was_taken = false;
+                self.reborrow().send_the_long_way(event, data, host, &mut was_taken)?;
+                Ok(was_taken)
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn settle_after_shortcut(mut self, host: &mut impl Host) -> Result<()> {
+        self.work.fired = 1;
+        self.settle(host);
+        self.end()
+    }
+
+    #[inline(never)]
+    fn send_the_long_way(
+        mut self,
+        event: u32,
+        data: Option<&Event>,
+        host: &mut impl Host,
+        was_taken: &mut bool,
+    ) -> Result<()> {
+        let event = data.unwrap_or(&self.chart.events[event].blank);
+        self.call(host, |run, host| *was_taken = run.deliver(event, host))
+    }
+
     /// Settles, acts and settles.
     #[inline(always)]
     pub fn call<H: Host, T: Default>(
@@ -28,7 +79,7 @@ impl Run<'_> {
     #[inline(always)]
     pub(super) fn begin(&mut self, host: &mut impl Host) {
         self.work.fired = 0;
-        if !std::mem::replace(&mut self.status.is_whole, false) {
+        if !std::mem::replace(&mut self.agent.status.is_whole, false) {
             self.forget_the_last_call();
             self.enter_what_is_missing(host);
         }
@@ -36,7 +87,7 @@ impl Run<'_> {
 
     #[inline(always)]
     pub(super) fn end(&mut self) -> Result<()> {
-        self.status.is_whole = true;
+        self.agent.status.is_whole = true;
         match self.work.error.take() {
             None => Ok(()),
             Some(error) => Err(self.recover_from(error)),
@@ -45,12 +96,12 @@ impl Run<'_> {
 
     #[inline(always)]
     pub(super) fn is_running(&self) -> bool {
-        !(self.status.is_finished | self.work.is_halted)
+        !(self.agent.status.is_finished | self.work.is_halted)
     }
 
     #[inline(always)]
     pub(super) fn settle(&mut self, host: &mut impl Host) {
-        if !self.status.is_settled {
+        if !self.agent.status.is_settled {
             self.settle_now(host);
         }
     }
@@ -61,26 +112,25 @@ impl Run<'_> {
             if self.chart.uses.polling && self.take(None, host) {
                 continue;
             } else if let Some(event) = self.work.raised.pop_front() {
-                self.deliver_queued(&event, host);
-            } else if !self.waiting.buffered.is_empty() && self.retry_buffered(host) {
+                self.deliver(&event, host);
+            } else if !self.agent.waiting.buffered.is_empty() && self.retry_buffered(host) {
                 continue;
             } else {
                 match self.next_sent() {
-                    Some(Request::Event(event)) => self.deliver_queued(&event, host),
+                    Some(Request::Event(event)) => _ = self.deliver(&event, host),
                     Some(Request::Goto(target, how)) => _ = self.goto(target, how, host),
                     // The game's answers can change at any time, and nothing else can.
-                    None => return self.status.is_settled = !self.work.asked_the_game.get(),
+                    None => return self.agent.status.is_settled = !self.work.asked_the_game.get(),
                 }
             }
         }
-        if self.status.is_finished {
+        if self.agent.status.is_finished {
             self.clear_queues();
-            self.status.is_settled = true;
+            self.agent.status.is_settled = true;
         }
     }
 
     /// Returns whether a transition took the event.
-    #[inline(always)]
     pub fn deliver(&mut self, event: &Event, host: &mut impl Host) -> bool {
         if self.chart.uses.listeners {
             self.tell_listeners(event, host);
@@ -90,11 +140,6 @@ impl Run<'_> {
             self.buffer(event, length, was_taken);
         }
         was_taken
-    }
-
-    #[inline(never)]
-    fn deliver_queued(&mut self, event: &Event, host: &mut impl Host) {
-        self.deliver(event, host);
     }
 
     #[inline(never)]
@@ -114,11 +159,11 @@ impl Run<'_> {
 
     #[inline(never)]
     fn retry_buffered(&mut self, host: &mut impl Host) -> bool {
-        let taken = (0..self.waiting.buffered.len()).find(|&position| {
-            let (event, _) = self.waiting.buffered[position];
+        let taken = (0..self.agent.waiting.buffered.len()).find(|&position| {
+            let (event, _) = self.agent.waiting.buffered[position];
             self.take(Some(&event), host)
         });
-        taken.map(|position| self.waiting.buffered.remove(position)).is_some()
+        taken.map(|position| self.agent.waiting.buffered.remove(position)).is_some()
     }
 
     /// Returns whether the machine moved.
@@ -162,7 +207,8 @@ impl Run<'_> {
     pub(super) fn halt_loop(&mut self, what: &str, help: &str) {
         let mut suspects = std::mem::take(&mut self.work.suspects);
         suspects.extend(
-            leaves(self.chart, self.slots).take(usize::from(suspects.iter().all(|&s| s == ROOT))),
+            leaves(self.chart, &self.agent.slots)
+                .take(usize::from(suspects.iter().all(|&s| s == ROOT))),
         );
         suspects.retain(|&state| state != ROOT);
         suspects.sort_unstable();
@@ -172,7 +218,7 @@ impl Run<'_> {
     }
 
     pub(super) fn active_leaves(&self) -> String {
-        self.paths(leaves(self.chart, self.slots).collect())
+        self.paths(leaves(self.chart, &self.agent.slots).collect())
     }
 
     fn paths(&self, states: Vec<Ix>) -> String {
@@ -191,8 +237,8 @@ impl Run<'_> {
     fn recover_from(&mut self, error: Error) -> Error {
         if std::mem::take(&mut self.work.is_halted) {
             self.clear_queues();
-            self.status.is_settled = false;
-            self.status.quiet_until = 0;
+            self.agent.status.is_settled = false;
+            self.agent.status.quiet_until = 0;
         }
         error
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use demeanor::{Chart, Cx, ErrorKind, Host, Machine, StateDef};
+use demeanor::{Chart, Cx, ErrorKind, EventDef, Host, Machine, StateDef};
 use demeanor_formats::{Format, Source};
 use fastrand::Rng;
 
@@ -152,6 +152,20 @@ fn reloading_the_same_chart_changes_nothing() {
         // A send settles first anyway, so the reload's settling makes no difference.
         if matches!(input, Input::Send(_)) && rng.bool() {
             machine.reload(Chart::new(machine.chart().def().clone())?, game)?;
+        }
+        input.apply(machine, game)
+    });
+}
+
+#[test]
+fn a_small_charts_transition_table_changes_nothing() {
+    // So many events that the chart gets no table.
+    let padding: Vec<EventDef> = (0..2100).map(|n| EventDef::new(format!("unused{n}"))).collect();
+    assert_same_runs(true, |_, input, machine, game| {
+        if matches!(input, Input::Send(_)) && machine.chart().def().events.len() < padding.len() {
+            let mut def = machine.chart().def().clone();
+            def.events.extend(padding.iter().cloned());
+            machine.reload(Chart::new(def)?, game)?;
         }
         input.apply(machine, game)
     });

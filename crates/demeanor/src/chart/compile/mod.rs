@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 pub(crate) use expressions::standalone;
 
-use super::{Cell, Chart, Events, Ix, Layout, Names, Params, ROOT, State, Uses};
+use super::{Cell, Chart, Events, Ix, Layout, Names, Params, ROOT, Shortcuts, State, Uses};
 use crate::{
     def::{self, ChartDef, StateDef, Text},
     error::{Diagnostic, ErrorKind, Problems, Result},
@@ -33,6 +33,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
         states: defs.iter().map(|_| State::default()).collect(),
         tree,
         transitions: Vec::new(),
+        shortcuts: Shortcuts::default(),
         events: Events::new(),
         params: Params::default(),
         actions: Names::default(),
@@ -63,7 +64,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
     chart.layout.cells = cells as usize + usize::from(is_random);
     index::candidates(&mut chart, &triggers);
     routes::plan_entries(&mut chart);
-    Ok(Chart { def, ..chart })
+    Ok(Chart { def, shortcuts: Shortcuts::of(&chart), ..chart })
 }
 
 struct Compiler {

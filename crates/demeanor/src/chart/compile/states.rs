@@ -2,7 +2,7 @@
 
 use super::{Compiler, Defs};
 use crate::{
-    chart::{Cell, Initial, Ix, Kind, ROOT},
+    chart::{Cell, Initial, Ix, Kind, ROOT, Step},
     def::{InitialDef, StateDef},
     error::Diagnostic,
 };
@@ -50,9 +50,14 @@ impl Compiler {
         self.current().transitions = first..self.chart.transitions.len() as u32;
 
         let state = &mut self.chart.states[usize::from(self.state)];
-        state.has_entry_work =
-            !state.enter.is_empty() || !state.drawn.is_empty() || node.kind == Kind::Final;
-        state.has_exit_work = !state.exit.is_empty() || !state.cells.is_empty();
+        let step = |has_work| Step { state: self.state, slot: node.slot, has_work };
+        state.entering = step(
+            !state.enter.is_empty()
+                || !state.drawn.is_empty()
+                || node.kind == Kind::Final
+                || self.state == ROOT,
+        );
+        state.exiting = step(!state.exit.is_empty() || !state.cells.is_empty());
         self.chart.uses.locks |= state.lock.is_some();
         self.chart.uses.regions |= node.kind == Kind::Parallel;
     }
