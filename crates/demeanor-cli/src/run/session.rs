@@ -175,8 +175,14 @@ fn log_difference(expected: &[String], logged: &[String]) -> String {
     let same = expected.iter().zip(logged).take_while(|(a, b)| a == b).count();
     let show = |entries: &[String]| match &entries[same..] {
         [] => "nothing".to_owned(),
-        rest if rest.len() > SHOWN => format!("`{}, …`", rest[..SHOWN].join(", ")),
-        rest => format!("`{}`", rest.join(", ")),
+        rest => {
+            let shown: Vec<String> = rest
+                .iter()
+                .take(SHOWN)
+                .map(|entry| if entry.contains(',') { format!("{entry:?}") } else { entry.clone() })
+                .collect();
+            format!("`{}{}`", shown.join(", "), if rest.len() > SHOWN { ", …" } else { "" })
+        }
     };
     let after = if same == 0 { String::new() } else { format!(" after `{}`", logged[same - 1]) };
     format!("expected {} in the log{after}, but found {}", show(expected), show(logged))

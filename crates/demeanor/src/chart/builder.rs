@@ -30,6 +30,7 @@ use crate::{
 pub struct ChartBuilder {
     def: ChartDef,
     problems: Problems,
+    removed: Vec<String>,
 }
 
 impl ChartBuilder {
@@ -74,11 +75,13 @@ impl ChartBuilder {
 
     /// Removes a state with its children and its own transitions. A transition that still leads
     /// to it is an error.
-    pub fn remove_state(self, state: impl Name) -> Self {
+    pub fn remove_state(mut self, state: impl Name) -> Self {
+        self.removed.push(state.name().to_owned());
         self.apply(|def| def.remove_state(state.name()))
     }
 
-    /// Removes the transitions of the pattern's source that have the events and targets it names.
+    /// Removes each of the source's transitions that has all that the pattern names, as in
+    /// `from(a).on(e)`. It is an error if there is none.
     pub fn remove_transition(self, pattern: Rule) -> Self {
         self.apply(|def| def.remove_transitions(&pattern))
     }
@@ -87,7 +90,18 @@ impl ChartBuilder {
     pub fn build(mut self) -> Result<Arc<Chart>> {
         let chart = Chart::new(self.def);
         if let Err(error) = &chart {
-            error.diagnostics().iter().for_each(|problem| self.problems.push(problem.clone()));
+            for mut problem in error.diagnostics().iter().cloned() {
+                if let Some(state) = self
+                    .removed
+                    .iter()
+                    .find(|state| problem.message == format!("unknown state `{state}`"))
+                {
+                    problem.message =
+                        format!("`{state}` is removed, but something still leads to it");
+                    problem.help = Some("remove that in the same edit".to_owned());
+                }
+                self.problems.push(problem);
+            }
         }
         self.problems.check(ErrorKind::InvalidChart).and(chart)
     }
@@ -100,6 +114,6 @@ impl ChartBuilder {
 
 impl From<ChartDef> for ChartBuilder {
     fn from(def: ChartDef) -> Self {
-        Self { def, problems: Problems::default() }
+        Self { def, problems: Problems::default(), removed: Vec::new() }
     }
 }

@@ -184,8 +184,11 @@ pub(crate) struct Timing {
 /// With its source and targets, what a transition is recognised by in a changed chart.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Identity {
+    /// Its events, or else `after`, `every` or nothing.
     pub trigger: String,
     pub actions: String,
+    /// Its `after` and `every`.
+    pub timing: String,
     /// Tells apart transitions that are alike in all else.
     pub conditions: String,
 }

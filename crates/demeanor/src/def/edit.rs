@@ -1,7 +1,10 @@
 //! Adds and removes states and transitions. Compiling finds what an edit left dangling.
 
 use super::{ChartDef, Rule, StateDef, Text, TransitionDef};
-use crate::error::{Diagnostic, listing};
+use crate::{
+    error::{Diagnostic, listing},
+    time,
+};
 
 /// A state's position among its siblings, at each level from the top.
 type Trail = Vec<usize>;
@@ -35,16 +38,12 @@ impl ChartDef {
         Ok(())
     }
 
-    /// Removes the source's transitions that have the pattern's events and targets.
+    /// Removes the source's transitions that have every key of the pattern.
     pub(crate) fn remove_transitions(&mut self, pattern: &Rule) -> Result<(), Diagnostic> {
         let trail = self.find(pattern.source.as_deref())?;
         let list = &mut self.at(&trail).transitions;
         let count = list.len();
-        let same_state = |a: &Text, b: &Text| ends_path(a, b) || ends_path(b, a);
-        list.retain(|def| {
-            !(pattern.def.on.iter().all(|event| def.on.contains(event))
-                && pattern.def.to.iter().all(|a| def.to.iter().any(|b| same_state(a, b))))
-        });
+        list.retain(|def| !def.fits(&pattern.def));
         if list.len() == count {
             return Err(Diagnostic::new(format!(
                 "{} has no such transition",
@@ -104,6 +103,36 @@ impl StateDef {
 }
 
 impl TransitionDef {
+    fn fits(&self, pattern: &Self) -> bool {
+        fn single_keys(def: &TransitionDef) -> [&Option<Text>; 10] {
+            let TransitionDef {
+                guard,
+                after,
+                before,
+                every,
+                cooldown,
+                reenter,
+                force,
+                listen,
+                next_frame,
+                kind,
+                ..
+            } = def;
+            [guard, after, before, every, cooldown, reenter, force, listen, next_frame, kind]
+        }
+        let length = |text: &Text| time::literal(text)?.ok();
+        let has = |(own, wanted): (&Option<Text>, &Option<Text>)| match (own, wanted) {
+            (Some(own), Some(wanted)) => {
+                own == wanted || length(own).is_some() && length(own) == length(wanted)
+            }
+            _ => wanted.is_none(),
+        };
+        single_keys(self).into_iter().zip(single_keys(pattern)).all(has)
+            && pattern.on.iter().all(|event| self.on.contains(event))
+            && pattern.actions.iter().all(|action| self.actions.contains(action))
+            && pattern.to.iter().all(|a| self.to.iter().any(|b| ends_path(a, b) || ends_path(b, a)))
+    }
+
     /// Whether `later` repeats this one, or waits for an event that this one always takes.
     fn always_beats(&self, later: &Self) -> bool {
         let conditions = [&self.guard, &self.after, &self.before, &self.cooldown, &self.next_frame];

@@ -77,7 +77,8 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         self.change(|chart| chart.remove_state(state))
     }
 
-    /// Removes the transitions of the pattern's source that have the events and targets it names.
+    /// Removes each of the source's transitions that has all that the pattern names, as in
+    /// `from(a).on(e)`. It is an error if there is none.
     pub fn remove_transition(self, pattern: Rule) -> Self {
         self.change(|chart| chart.remove_transition(pattern))
     }

@@ -68,7 +68,8 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         self.edit(owner, |edit| edit.transition(rule))
     }
 
-    /// Removes the transitions of the pattern's source that have the events and targets it names.
+    /// Removes each of the source's transitions that has all that the pattern names, as in
+    /// `from(a).on(e)`. It is an error if there is none.
     pub fn remove_transition(&mut self, pattern: Rule, owner: &mut L::Owner<'_>) -> Result<()> {
         self.edit(owner, |edit| edit.remove_transition(pattern))
     }

@@ -234,7 +234,8 @@ impl Run<'_> {
     /// Raises `done` for a state, and for each parallel state around it that it completes.
     fn complete(&mut self, state: Ix) {
         let tree = &self.chart.tree;
-        if let Some(done) = self.state(state).done {
+        if let Some(done) = self.state(state).done.filter(|&done| self.chart.events[done].is_heard)
+        {
             self.raise(self.chart.events[done].blank);
         }
         match tree[state].parent {

@@ -86,9 +86,11 @@ impl Run<'_> {
             path: self.chart.tree.path(state),
             kind: self.chart.tree[state].kind,
             elapsed: self.agent.status.now - self.entered(state),
-            past_first_frame: table
-                .frame_mark
-                .is_some_and(|mark| self.agent.cells[mark as usize] == PAST_FIRST_FRAME),
+            past_first_frame: match table.frame_mark {
+                Some(mark) => self.agent.cells[mark as usize] == PAST_FIRST_FRAME,
+                // Nothing kept track, but only a tick lets time pass.
+                None => self.agent.status.now > self.entered(state),
+            },
             durations: durations.filter(|(_, length)| *length != UNSET).collect(),
         }
     }

@@ -122,10 +122,17 @@ impl Run<'_> {
         };
         let mut old: Vec<&TransitionRecord> = records.iter().collect();
         let mut new: Vec<_> = self.chart.timed(state).collect();
-        // Those that are unchanged pair up first, then those whose conditions were edited.
-        for is_exact in [true, false] {
-            let key = |Identity { trigger, actions, conditions }: &Identity, targets: Vec<Ix>| {
-                (trigger.clone(), actions.clone(), is_exact.then(|| conditions.clone()), targets)
+        // Those that are unchanged pair up first, then those with other conditions, then the retimed.
+        for edits in 0..3 {
+            let key = |Identity { trigger, actions, timing, conditions }: &Identity,
+                       targets: Vec<Ix>| {
+                (
+                    trigger.clone(),
+                    actions.clone(),
+                    (edits < 2).then(|| timing.clone()),
+                    (edits < 1).then(|| conditions.clone()),
+                    targets,
+                )
             };
             let mut unpaired = group(
                 old.iter()
@@ -138,9 +145,10 @@ impl Run<'_> {
                 let Some(record) = alike.and_then(VecDeque::pop_front).map(|at| old[at]) else {
                     return true;
                 };
-                if let (Some(cell), Some(ago), true) =
-                    (timing.fired, record.fired_ago, self.is_active(state))
-                {
+                // A timer that was moved into the future has yet to fire.
+                let is_past =
+                    self.is_active(state) && (edits < 2 || self.opens(state, timing) <= now);
+                if let (Some(cell), Some(ago), true) = (timing.fired, record.fired_ago, is_past) {
                     self.agent.cells[cell as usize] = now - ago;
                 }
                 if let (Some((_, cell)), Some(left)) = (timing.cooldown, record.cooldown_left) {

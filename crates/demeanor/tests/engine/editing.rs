@@ -39,7 +39,7 @@ fn a_mistaken_edit_is_an_error_that_changes_nothing() {
     let outcomes = [
         (brain.add_state(Mode::Patrol, Logged("twin"), enemy), "defined twice"),
         (brain.remove_state(Mode::RushIn, enemy), "unknown state `rush_in`"),
-        (brain.remove_state(Mode::Patrol, enemy), "unknown state `patrol`"),
+        (brain.remove_state(Mode::Patrol, enemy), "something still leads to it (in `idle`)"),
         (brain.add_transition(from(Mode::RushIn).to(Mode::Idle), enemy), "unknown state `rush_in`"),
         (brain.add_transition(from(Mode::Idle).to(Mode::RushIn), enemy), "unknown state `rush_in`"),
         (brain.add_transition(alarm().to(Mode::Idle), enemy), "already has this transition"),
@@ -81,4 +81,18 @@ fn an_object_stays_with_its_state_when_another_of_that_name_is_added() {
     brain.add_state("look", Logged("outer"), &mut enemy).unwrap();
     brain.goto("/look", &mut enemy).unwrap();
     assert_eq!(enemy.take_log(), "exit inner, exit idle, enter outer");
+}
+
+#[test]
+fn removing_a_transition_spares_those_that_differ_from_the_pattern() {
+    let timer = |seconds: f64| from(Mode::Idle).after(seconds).to(Mode::Patrol);
+    let (mut brain, mut enemy) = started(
+        builder()
+            .transition(from(Mode::Idle).on(Signal::Alarm).to(Mode::Patrol))
+            .transition(timer(2.0)),
+    );
+    assert!(brain.remove_transition(timer(99.0), &mut enemy).is_err());
+    brain.remove_transition(timer(2.0), &mut enemy).unwrap();
+    brain.tick(5.0, &mut enemy).unwrap();
+    assert_eq!(brain.send(Signal::Alarm, &mut enemy), Ok(true));
 }

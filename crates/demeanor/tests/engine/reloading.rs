@@ -116,3 +116,23 @@ fn a_finished_machine_stays_finished_while_its_final_state_survives() {
     assert_eq!(rig.reload("states: { a: }"), "-end +a");
     assert!(!rig.machine.is_finished());
 }
+
+#[test]
+fn a_retimed_marker_does_not_fire_twice_unless_it_moved_into_the_future() {
+    let yaml = |after, every| {
+        format!("transitions: [{{ after: {after}, do: strike }}, {{ every: {every}, do: step }}]")
+    };
+    let mut rig = Rig::new(&yaml("0.28s", "1s"));
+    assert_eq!(rig.tick(2.5), "strike step step");
+    assert_eq!([rig.reload(&yaml("0.3s", "2s")), rig.tick(1.5)], ["", "step"]);
+    assert_eq!([rig.reload(&yaml("5s", "2s")), rig.tick(1.0)], ["", "strike"]);
+}
+
+#[test]
+fn an_added_next_frame_transition_is_open_if_its_source_has_been_through_a_tick() {
+    let new = "states: { a: { transitions: [{ next-frame: true, to: b }] }, b: }";
+    let mut rig = Rig::new("states: { a: }");
+    assert_eq!(rig.clone().reload(new), "");
+    rig.tick(1.0);
+    assert_eq!(rig.reload(new), "-a +b");
+}

@@ -6,6 +6,7 @@ use crate::{
     def::{ActionDef, IfDef, SendDef, Text},
     error::Diagnostic,
     expr, limits,
+    value::Value,
 };
 
 impl Compiler {
@@ -59,15 +60,21 @@ impl Compiler {
     /// Any text can name one of the game's actions, so a slip would go unnoticed without this.
     fn refuse_near_miss(&self, line: &Text, name: &str, rest: &str) -> Result<(), Diagnostic> {
         let params = &self.chart.params.names;
-        let is_arithmetic = ["+", "- ", "--", "*", "/", "%", "<", ">", "!", ":="]
-            .iter()
-            .any(|op| rest.starts_with(op));
+        let is_arithmetic =
+            ["+", "-", "*", "/", "%", "<", ">", "!", ":="].iter().any(|op| rest.starts_with(op));
+        let is_hyphenated = line[name.len()..]
+            .strip_prefix('-')
+            .is_some_and(|word| word.starts_with(char::is_alphabetic));
         let assigned = line
             .split_once('=')
             .map(|(target, _)| target.trim_end_matches(['+', '-', '*', '/', ' ']));
         let help = if rest == "()" {
             format!("write `{name}` without brackets")
-        } else if is_arithmetic && params.first(name).is_some() {
+        } else if let Some(help) = misspelt_built_in(line) {
+            help
+        } else if is_arithmetic && !is_hyphenated && params.first(name).is_some()
+            || ["++", "--"].contains(&rest)
+        {
             format!("to change the parameter, write `{name} = ...`")
         } else if let Some(param) = assigned.filter(|target| params.first(target).is_some()) {
             format!("write the name in backticks: {}", expr::quoted(param))
@@ -122,4 +129,16 @@ impl Compiler {
         let otherwise = self.nested_actions(&def.otherwise, depth + 1);
         Ok(Action::If(Box::new(Branch { guard: self.condition(&def.guard)?, then, otherwise })))
     }
+}
+
+fn misspelt_built_in(line: &str) -> Option<String> {
+    Some(match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [verb @ ("send" | "cancel"), name] => format!("write `{{ {verb}: {name} }}`"),
+        ["Raise" | "RAISE", event] => format!("write `raise {event}`"),
+        ["goto", state] => format!("change state with a transition that has `to: {state}`"),
+        ["set", param, value] if value.parse::<Value>().is_ok() => {
+            format!("write `{param} = {value}`")
+        }
+        _ => return None,
+    })
 }

@@ -10,7 +10,9 @@ use crate::{
 
 impl Compiler {
     pub(super) fn declarations(&mut self, def: &ChartDef) {
-        if let Some(version) = def.version.as_ref().filter(|version| version.as_str() != "1") {
+        if let Some(version) =
+            def.version.as_ref().filter(|version| !["1", "1.0"].contains(&version.as_str()))
+        {
             let problem = version.problem(format!("unknown chart version `{version}`"));
             self.report(
                 problem.help("this release reads version 1; a later one needs a newer Demeanor"),

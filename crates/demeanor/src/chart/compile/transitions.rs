@@ -162,10 +162,13 @@ fn identity(def: &TransitionDef) -> Identity {
     events.sort_unstable();
     Identity {
         trigger: match events[..] {
-            [] => keys(&[("after", &def.after), ("every", &def.every)]),
+            [] if def.every.is_some() => "every".to_owned(),
+            [] if def.after.is_some() => "after".to_owned(),
+            [] => String::new(),
             _ => format!("on {}", joined(events)),
         },
         actions: squeezed(&joined(&def.actions)),
-        conditions: keys(&[("if", &def.guard), ("after", &def.after), ("before", &def.before)]),
+        timing: keys(&[("after", &def.after), ("every", &def.every)]),
+        conditions: keys(&[("if", &def.guard), ("before", &def.before)]),
     }
 }
