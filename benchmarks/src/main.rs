@@ -1,5 +1,6 @@
 //! Runs Demeanor beside other libraries and hand-written code, on the same rules and inputs.
 
+mod crowd;
 mod events;
 mod flat;
 mod load;
@@ -9,21 +10,33 @@ mod race;
 use std::process::ExitCode;
 
 use clap::Parser;
+use crowd::{Scene, guard};
 use race::{Figure, Workload};
 use serde_json::json;
 
 #[derive(Parser)]
 struct Arguments {
-    /// Run only the workloads whose names contain one of these
+    /// Run only these workloads
     workloads: Vec<String>,
     /// Print an array of `{ workload, library, ns, bytes }`
     #[arg(long)]
     json: bool,
 }
 
+const BUSY: Scene = Scene { agents: 100_000, is_busy: true };
+const CALM: Scene = Scene { is_busy: false, ..BUSY };
+const MILLION: Scene = Scene { agents: 1_000_000, ..BUSY };
+
+#[rustfmt::skip]
 const WORKLOADS: &[Workload] = &[
     Workload { name: "flat", unit: "event", entrants: flat::entrants },
     Workload { name: "nested", unit: "event", entrants: nested::entrants },
+    Workload { name: "crowd-busy-100k", unit: "agent", entrants: || guard::entrants(BUSY, |_| ()) },
+    Workload { name: "crowd-busy-1m", unit: "agent", entrants: || guard::entrants(MILLION, |_| ()) },
+    Workload { name: "crowd-calm-100k", unit: "agent", entrants: || guard::entrants(CALM, |_| ()) },
+    Workload { name: "crowd-busy-1m-2-threads", unit: "agent", entrants: || guard::entrants(MILLION, |crowd| crowd.set_threads(2)) },
+    Workload { name: "crowd-busy-100k-portable", unit: "agent", entrants: || guard::entrants(BUSY, |crowd| crowd.set_vectorized(false)) },
+    Workload { name: "crowd-parallel-100k", unit: "agent", entrants: || guard::rich(BUSY) },
     Workload { name: "load-500", unit: "chart", entrants: load::entrants::<500> },
     Workload { name: "load-5000", unit: "chart", entrants: load::entrants::<5000> },
 ];
@@ -31,11 +44,11 @@ const WORKLOADS: &[Workload] = &[
 fn main() -> ExitCode {
     let Arguments { workloads, json } = Arguments::parse();
     let is_wanted = |workload: &&Workload| {
-        workloads.is_empty() || workloads.iter().any(|part| workload.name.contains(part))
+        workloads.is_empty() || workloads.iter().any(|name| name == workload.name)
     };
     if !json {
         println!(
-            "{:<24}{:<11}{:>13}  {:<7}{:>7}{:>17}",
+            "{:<26}{:<11}{:>13}  {:<7}{:>7}{:>17}",
             "workload", "library", "ns", "per", "bytes", "÷ demeanor's ns"
         );
     }
@@ -54,7 +67,7 @@ fn main() -> ExitCode {
             );
             if !json {
                 let (name, unit, ratio) = (workload.name, workload.unit, ns / figures[0].ns);
-                println!("{name:<24}{library:<11}{ns:>13.2}  {unit:<7}{bytes:>7.0}{ratio:>17.2}");
+                println!("{name:<26}{library:<11}{ns:>13.2}  {unit:<7}{bytes:>7.0}{ratio:>17.2}");
             }
         }
     }

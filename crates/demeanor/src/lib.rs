@@ -4,10 +4,12 @@
 //! - A [`Chart`] holds states and transitions. It comes from a [`ChartBuilder`], or from a file
 //!   through the `demeanor-formats` crate.
 //! - A [`Machine`] runs a chart as plain data, and calls the game through a [`Host`].
+//! - A [`Crowd`] runs one chart for up to millions of agents.
 //!
 //! The engine reads no files and no clock: the game supplies the time.
 
 mod chart;
+mod crowd;
 pub mod def;
 mod error;
 mod expr;
@@ -23,6 +25,7 @@ mod value;
 pub use chart::{
     ActionId, Chart, ChartBuilder, EventId, GuardId, Id, Lookup, Named, ParamId, StateId,
 };
+pub use crowd::{AgentId, Crowd, Happening, Scalar, What};
 pub use def::{ChartDef, EventDef, Rule, StateDef, from, from_any};
 #[cfg(feature = "derive")]
 pub use demeanor_derive::Name;

@@ -46,7 +46,12 @@ impl Machine {
 
     /// Like [`new`](Self::new), with a seed for its random choices.
     pub fn with_seed(chart: Arc<Chart>, seed: u64) -> Self {
-        Self { agent: Agent::new(&chart, seed), chart, work: Work::default() }
+        let agent = Agent::new(&chart, seed);
+        Self::from_agent(chart, agent)
+    }
+
+    pub(crate) fn from_agent(chart: Arc<Chart>, agent: Agent) -> Self {
+        Self { chart, agent, work: Work::default() }
     }
 
     /// Enters the initial states and settles. Any other call that takes a host starts the machine
@@ -229,7 +234,7 @@ impl Machine {
 
 impl Clone for Machine {
     fn clone(&self) -> Self {
-        Self { chart: Arc::clone(&self.chart), agent: self.agent.clone(), work: Work::default() }
+        Self::from_agent(Arc::clone(&self.chart), self.agent.clone())
     }
 }
 

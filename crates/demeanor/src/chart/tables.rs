@@ -31,6 +31,9 @@ pub(crate) struct Uses {
     pub locks: bool,
     pub listeners: bool,
     pub next_frame: bool,
+    pub finals: bool,
+    /// Buffers or delayed events.
+    pub waiting: bool,
     /// Eventless transitions or buffers, by which one change can bring on another.
     pub polling: bool,
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 pub(crate) use check::{Scope, Typed, compile};
 pub(crate) use lex::{leading_name, quoted};
-pub(crate) use op::Op;
+pub(crate) use op::{Math, Op};
 
 use crate::{error::Diagnostic, value::Bits};
 

@@ -52,6 +52,7 @@ impl Run<'_> {
     #[inline]
     pub fn assign(&mut self, param: u32, bits: Bits) {
         let old = std::mem::replace(&mut self.agent.params[param as usize], bits);
+        self.work.has_assigned |= old != bits;
         self.agent.status.is_settled &= old == bits || !self.chart.uses.polling;
     }
 

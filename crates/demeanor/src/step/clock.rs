@@ -116,9 +116,30 @@ impl Run<'_> {
         }
     }
 
+    /// Whether ticks can pass an agent by until its `quiet_until`, which this works out, or until
+    /// one of its guards changes.
+    #[inline]
+    pub fn can_sleep(&mut self) -> bool {
+        if self.agent.status.is_finished {
+            self.agent.status.quiet_until = NEVER;
+            return true;
+        }
+        if self.agent.status.quiet_until <= self.agent.status.now {
+            self.agent.status.quiet_until = self.next_moment();
+        }
+        let is_early = |mark| self.agent.cells[mark as usize] != PAST_FIRST_FRAME;
+        let awaits_frame = || {
+            active(self.chart, &self.agent.slots)
+                .any(|state| self.state(state).frame_mark.is_some_and(is_early))
+        };
+        self.agent.status.is_settled
+            && self.agent.waiting.buffered.is_empty()
+            && !(self.chart.uses.next_frame && awaits_frame())
+    }
+
     /// The first moment after now at which anything opens, closes or falls due.
     #[inline]
-    pub fn next_moment(&self) -> Nanos {
+    fn next_moment(&self) -> Nanos {
         let now = self.agent.status.now;
         let mut next = self.agent.waiting.delayed.front().map_or(NEVER, |delayed| delayed.due);
         let mut consider =

@@ -166,6 +166,11 @@ impl<'a> Cx<'a> {
         self.carry_out(event, |run, event| run.raise(event));
     }
 
+    #[inline]
+    pub(crate) fn now(&self) -> time::Nanos {
+        self.run.agent.status.now
+    }
+
     fn carry_out<T>(&mut self, checked: Result<T>, act: impl FnOnce(&mut Run, T)) {
         match checked {
             Ok(value) => act(&mut self.run, value),

@@ -1,6 +1,6 @@
 //! Exits and enters states.
 
-use super::{Cause, Host, Run};
+use super::{Cause, Host, Run, is_complete};
 use crate::chart::{
     Direct, Entry, Event, Ix, Kind, NONE, Planner, ROOT, Scope, Step, Transition, UNSET,
 };
@@ -240,26 +240,14 @@ impl Run<'_> {
         }
         match tree[state].parent {
             NONE => (self.agent.status.is_finished, self.agent.status.is_settled) = (true, false),
-            outer if tree[outer].kind == Kind::Parallel && self.is_complete(outer) => {
+            outer
+                if tree[outer].kind == Kind::Parallel
+                    && is_complete(tree, &self.agent.slots, outer) =>
+            {
                 self.complete(outer)
             }
             _ => {}
         }
-    }
-
-    pub(super) fn is_complete(&self, state: Ix) -> bool {
-        let tree = &self.chart.tree;
-        if tree[state].kind == Kind::Parallel {
-            // Regions are entered in order, so the last is the likeliest to be unfinished.
-            let last = tree.lineage(tree[state].end - 1).find(|&inner| tree[inner].parent == state);
-            let regions = last
-                .filter(|&last| !tree[last].is_history())
-                .into_iter()
-                .chain(tree.children(state));
-            return !tree[state].is_leaf() && { regions }.all(|region| self.is_complete(region));
-        }
-        let child = self.agent.slots[tree[state].inner_slots()].first();
-        child.is_some_and(|&child| child != NONE && tree[child].kind == Kind::Final)
     }
 
     /// Makes the active states a legal set by default entries: at the start, after a reload, and
@@ -269,8 +257,7 @@ impl Run<'_> {
         let tree = &self.chart.tree;
         (self.agent.status.is_settled, self.agent.status.quiet_until) = (false, 0);
         self.fill_gaps(ROOT, tree.including(ROOT), host);
-        self.agent.find_leaf(self.chart);
-        self.agent.status.is_finished = self.is_complete(ROOT);
+        self.agent.work_out_status(self.chart);
     }
 
     /// Enters `scope` if `state` is not active, and otherwise looks inside it.

@@ -19,7 +19,7 @@ pub(crate) use host::{Absent, Lookout};
 pub(crate) use queues::{Waiting, Work};
 
 use crate::{
-    chart::{Chart, Event, EventFilter, Ix, Lookup, NONE, ROOT, State, StateId, Tree, UNSET},
+    chart::{Chart, Event, EventFilter, Ix, Kind, Lookup, NONE, ROOT, State, StateId, Tree, UNSET},
     expr::{Expr, Input},
     time::Nanos,
     value::Bits,
@@ -93,12 +93,13 @@ impl Agent {
         }
     }
 
-    /// Notes the last active state, once the slots were filled other than by entering.
+    /// Works out what follows from the slots, once they were filled other than by entering.
     #[inline]
-    pub fn find_leaf(&mut self, chart: &Chart) {
+    pub fn work_out_status(&mut self, chart: &Chart) {
         let slot =
             self.slots[..chart.layout.slots].iter().rposition(|&state| state != NONE).unwrap_or(0);
         (self.status.leaf, self.status.leaf_slot) = (self.slots[slot], slot as Ix);
+        self.status.is_finished = chart.uses.finals && is_complete(&chart.tree, &self.slots, ROOT);
     }
 
     #[inline(always)]
@@ -110,6 +111,20 @@ impl Agent {
 #[inline]
 pub(crate) fn is_active(tree: &Tree, slots: &[Ix], state: Ix) -> bool {
     slots[usize::from(tree[state].slot)] == state
+}
+
+/// Whether a state has reached a final child, or each of its regions has.
+#[inline]
+fn is_complete(tree: &Tree, slots: &[Ix], state: Ix) -> bool {
+    if tree[state].kind == Kind::Parallel {
+        // Regions are entered in order, so the last is the likeliest to be unfinished.
+        let last = tree.lineage(tree[state].end - 1).find(|&inner| tree[inner].parent == state);
+        let mut regions =
+            last.filter(|&last| !tree[last].is_history()).into_iter().chain(tree.children(state));
+        return !tree[state].is_leaf() && regions.all(|region| is_complete(tree, slots, region));
+    }
+    let child = slots[tree[state].inner_slots()].first();
+    child.is_some_and(|&child| child != NONE && tree[child].kind == Kind::Final)
 }
 
 /// A name that several states share is true if any of them is active.
@@ -170,7 +185,7 @@ impl<'a> Run<'a> {
     #[inline]
     fn evaluate(&self, expr: &Expr, event: Option<&Event>, host: &impl Host) -> Bits {
         evaluate(expr, (self.chart, &self.agent.slots, &self.agent.params), event, |guard| {
-            self.work.asked_the_game.set(true);
+            self.work.asked_the_game.set(!self.work.watches_guards);
             host.guard(self.chart.named(guard))
         })
     }

@@ -49,6 +49,10 @@ pub(crate) struct Work {
     /// The states that were busy as a limit came near.
     pub(super) suspects: Vec<Ix>,
     pub(super) asked_the_game: Flag,
+    /// Whether the caller notices by itself when the game's answers change.
+    pub(super) watches_guards: bool,
+    /// Whether a parameter was changed, for the caller to clear.
+    pub has_assigned: bool,
     /// What the call will return.
     pub(super) error: Option<Error>,
     /// Whether the error ends the call at once.
@@ -68,6 +72,18 @@ impl Flag {
     #[inline]
     pub fn get(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Work {
+    pub fn with_watched_guards() -> Self {
+        Self { watches_guards: true, ..Self::default() }
+    }
+
+    /// The error of a call that was not ended in the usual way.
+    pub fn take_error(&mut self) -> Option<Error> {
+        self.is_halted = false;
+        self.error.take()
     }
 }
 

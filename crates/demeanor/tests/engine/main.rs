@@ -3,6 +3,7 @@
 mod allocation;
 mod choosing;
 mod classic;
+mod crowd;
 mod editing;
 mod events;
 mod expressions;

@@ -122,6 +122,10 @@ pub fn assert_same_runs(
                 "seed {seed}, {input:?}"
             );
             assert_eq!(outward(&plain.0), outward(&varied.0), "seed {seed}, {input:?}");
+            assert_eq!(
+                plain.0.previous().map(|state| state.path()),
+                varied.0.previous().map(|state| state.path())
+            );
             compared += 1;
         }
     }

@@ -59,6 +59,7 @@ impl Compiler {
         );
         state.exiting = step(!state.exit.is_empty() || !state.cells.is_empty());
         self.chart.uses.locks |= state.lock.is_some();
+        self.chart.uses.finals |= node.kind == Kind::Final;
         self.chart.uses.regions |= node.kind == Kind::Parallel;
     }
 

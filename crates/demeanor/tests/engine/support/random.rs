@@ -302,5 +302,5 @@ pub fn outward(machine: &Machine) -> String {
     let states: Vec<_> = machine.active().map(|state| (state, machine.time_in(state))).collect();
     let params: Vec<_> =
         machine.chart().params().map(|param| machine.get(param).unwrap()).collect();
-    format!("{states:?} {params:?} {:?} {}", machine.previous(), machine.is_finished())
+    format!("{states:?} {params:?} {}", machine.is_finished())
 }

@@ -1,0 +1,158 @@
+//! What the game writes: a column for each parameter, then one for each game guard.
+
+use super::lanes::{LANES, Lanes};
+use crate::{
+    chart::Chart,
+    value::{Bits, Type, Value},
+};
+
+/// The Rust type of a parameter's column: `bool`, `i32` or `f32`.
+pub trait Scalar: sealed::Scalar + Copy {}
+
+// This trait cannot be named outside the crate, so its signatures may use private types.
+#[allow(private_interfaces)]
+mod sealed {
+    use super::{Column, Type};
+
+    pub trait Scalar: Sized {
+        const TYPE: Type;
+        /// Empty for a column of another type.
+        fn slice(column: &Column) -> &[Self];
+        fn slice_mut(column: &mut Column) -> &mut [Self];
+    }
+
+    macro_rules! scalar {
+        ($($scalar:ty => $variant:ident),*) => {$(
+            impl super::Scalar for $scalar {}
+
+            impl Scalar for $scalar {
+                const TYPE: Type = Type::$variant;
+
+                fn slice(column: &Column) -> &[Self] {
+                    if let Column::$variant(blocks) = column { blocks.as_flattened() } else { &[] }
+                }
+
+                fn slice_mut(column: &mut Column) -> &mut [Self] {
+                    if let Column::$variant(blocks) = column { blocks.as_flattened_mut() } else { &mut [] }
+                }
+            }
+        )*};
+    }
+
+    scalar!(bool => Bool, i32 => Int, f32 => Float);
+}
+
+#[derive(Debug)]
+pub(super) enum Column {
+    Bool(Vec<[bool; LANES]>),
+    Int(Vec<[i32; LANES]>),
+    Float(Vec<[f32; LANES]>),
+}
+
+/// Runs the same code on a column of any type.
+macro_rules! with_blocks {
+    ($column:expr, $blocks:ident => $body:expr) => {
+        match $column {
+            Column::Bool($blocks) => $body,
+            Column::Int($blocks) => $body,
+            Column::Float($blocks) => $body,
+        }
+    };
+}
+
+impl Column {
+    #[inline]
+    pub fn get(&self, index: usize) -> Bits {
+        with_blocks!(self, blocks => Value::from(blocks.as_flattened()[index]).bits())
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, bits: Bits) {
+        match self {
+            Self::Bool(blocks) => blocks.as_flattened_mut()[index] = bits != 0,
+            Self::Int(blocks) => blocks.as_flattened_mut()[index] = bits as i32,
+            Self::Float(blocks) => blocks.as_flattened_mut()[index] = f32::from_bits(bits),
+        }
+    }
+
+    #[inline(always)]
+    pub fn load(&self, block: usize, lanes: &mut Lanes) {
+        #[inline(always)]
+        fn convert<T: Copy>(values: &[T; LANES], lanes: &mut Lanes, bits: impl Fn(T) -> Bits) {
+            lanes.iter_mut().zip(values).for_each(|(lane, &value)| *lane = bits(value));
+        }
+        match self {
+            Self::Bool(blocks) => convert(&blocks[block], lanes, Bits::from),
+            Self::Int(blocks) => convert(&blocks[block], lanes, i32::cast_unsigned),
+            Self::Float(blocks) => convert(&blocks[block], lanes, f32::to_bits),
+        }
+    }
+}
+
+pub(super) struct Columns {
+    columns: Vec<Column>,
+    defaults: Vec<Bits>,
+}
+
+impl Columns {
+    pub fn new(chart: &Chart) -> Self {
+        let guards = chart.guards().map(|_| Value::Bool(false));
+        let (columns, defaults) = chart
+            .params()
+            .map(|param| param.default())
+            .chain(guards)
+            .map(|default| {
+                let column = match default.ty() {
+                    Type::Bool => Column::Bool(Vec::new()),
+                    Type::Int => Column::Int(Vec::new()),
+                    Type::Float => Column::Float(Vec::new()),
+                };
+                (column, default.bits())
+            })
+            .unzip();
+        Self { columns, defaults }
+    }
+
+    pub fn of_guard(chart: &Chart, guard: u32) -> usize {
+        chart.params.names.len() + guard as usize
+    }
+
+    pub fn count(chart: &Chart) -> usize {
+        chart.params.names.len() + chart.guards.len()
+    }
+
+    pub fn reserve(&mut self, seats: usize) {
+        for column in &mut self.columns {
+            with_blocks!(column, blocks => blocks.reserve_exact(seats.div_ceil(LANES).saturating_sub(blocks.len())));
+        }
+    }
+
+    pub fn add_block(&mut self) {
+        for column in &mut self.columns {
+            with_blocks!(column, blocks => blocks.push([Default::default(); LANES]));
+        }
+    }
+
+    pub fn reset(&mut self, index: usize) {
+        self.columns
+            .iter_mut()
+            .zip(&self.defaults)
+            .for_each(|(column, &default)| column.set(index, default));
+    }
+}
+
+impl std::ops::Deref for Columns {
+    type Target = [Column];
+
+    #[inline]
+    fn deref(&self) -> &[Column] {
+        &self.columns
+    }
+}
+
+impl std::ops::DerefMut for Columns {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Column] {
+        &mut self.columns
+    }
+}

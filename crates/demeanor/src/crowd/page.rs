@@ -1,0 +1,200 @@
+//! The storage of up to 4,096 agents, which one thread works on.
+
+use super::{AgentId, lanes::LANES, worker::World};
+use crate::{
+    chart::{Chart, Ix, NONE, ROOT, UNSET},
+    step::{Agent, Waiting},
+    time::{NEVER, Nanos},
+};
+
+/// As many blocks as a block has agents, so that a `u64` is a set of either.
+pub(super) const BLOCKS: usize = 64;
+
+/// Where an agent is stored.
+#[derive(Clone, Copy)]
+pub(super) struct Seat {
+    pub page: usize,
+    pub block: usize,
+    pub lane: usize,
+}
+
+impl Seat {
+    #[inline]
+    pub fn of(index: u32) -> Self {
+        let index = index as usize;
+        Self { page: index / (BLOCKS * LANES), block: index / LANES % BLOCKS, lane: index % LANES }
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.page * BLOCKS * LANES + self.in_page()
+    }
+
+    #[inline]
+    fn in_page(self) -> usize {
+        self.block * LANES + self.lane
+    }
+}
+
+/// The positions of the bits that are set.
+#[inline(always)]
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
+}
+
+pub(super) struct Page {
+    /// For each block, a row for each of an agent's slots, so that one compares 64 at a time.
+    slots: Vec<[Ix; LANES]>,
+    slots_per_agent: usize,
+    /// Each agent's cells together, since they are only read one agent at a time.
+    cells: Vec<Nanos>,
+    /// Empty if no event can wait in this chart.
+    waiting: Vec<Waiting>,
+    generations: Vec<u16>,
+    /// When each agent next has something open, close or fall due.
+    pub due: Vec<[Nanos; LANES]>,
+    /// For each block, no later than the earliest of its agents.
+    pub earliest: [Nanos; BLOCKS],
+    /// For each block, the agents that the next sweep steps whatever it finds.
+    pub restless: [u64; BLOCKS],
+    /// For each watch and block, the agents for which the guard was true when last looked at.
+    pub truths: Vec<[u64; BLOCKS]>,
+    /// For each column, the blocks that were written since then. One more is for the states.
+    pub changed: Vec<u64>,
+}
+
+impl Page {
+    pub fn new(world: &World) -> Self {
+        Self {
+            slots: Vec::new(),
+            slots_per_agent: world.chart.layout.slots_and_history,
+            cells: Vec::new(),
+            waiting: Vec::new(),
+            generations: Vec::new(),
+            due: Vec::new(),
+            earliest: [NEVER; BLOCKS],
+            restless: [0; BLOCKS],
+            truths: vec![[0; BLOCKS]; world.watches.list.len()],
+            changed: vec![0; world.columns.len() + 1],
+        }
+    }
+
+    pub fn add_block(&mut self, world: &World) {
+        fn grow<T: Clone>(list: &mut Vec<T>, blocks: usize, per_block: usize, value: T) {
+            list.reserve_exact(blocks.next_power_of_two() * per_block - list.len());
+            list.resize(blocks * per_block, value);
+        }
+        let (chart, blocks) = (&world.chart, self.due.len() + 1);
+        grow(&mut self.slots, blocks, self.slots_per_agent, [NONE; LANES]);
+        grow(&mut self.cells, blocks, chart.layout.cells * LANES, UNSET);
+        grow(
+            &mut self.waiting,
+            blocks,
+            usize::from(chart.uses.waiting) * LANES,
+            Waiting::default(),
+        );
+        grow(&mut self.generations, blocks, LANES, 0);
+        grow(&mut self.due, blocks, 1, [NEVER; LANES]);
+    }
+
+    /// The blocks that it has.
+    #[inline]
+    pub fn blocks(&self) -> u64 {
+        u64::MAX.unbounded_shr((BLOCKS - self.due.len()) as u32)
+    }
+
+    #[inline(always)]
+    pub fn slots(&self, block: usize) -> &[[Ix; LANES]] {
+        &self.slots[block * self.slots_per_agent..][..self.slots_per_agent]
+    }
+
+    #[inline]
+    pub fn agent(&self, seat: Seat) -> AgentId {
+        AgentId { index: seat.index() as u32, generation: self.generations[seat.in_page()] }
+    }
+
+    #[inline]
+    pub fn try_agent(&self, seat: Seat) -> Option<AgentId> {
+        (seat.in_page() < self.generations.len()).then(|| self.agent(seat))
+    }
+
+    pub fn waiting(&self, seat: Seat) -> Option<&Waiting> {
+        self.waiting.get(seat.in_page())
+    }
+
+    #[inline]
+    pub fn waiting_mut(&mut self, seat: Seat) -> Option<&mut Waiting> {
+        self.waiting.get_mut(seat.in_page())
+    }
+
+    pub fn set_generation(&mut self, seat: Seat, generation: u16) {
+        self.generations[seat.in_page()] = generation;
+    }
+
+    /// Returns the new agent's generation.
+    pub fn occupy(&mut self, seat: Seat) -> u16 {
+        self.generations[seat.in_page()] += 1;
+        self.changed.iter_mut().for_each(|blocks| *blocks |= 1 << seat.block);
+        self.make_restless(seat);
+        self.generations[seat.in_page()]
+    }
+
+    pub fn vacate(&mut self, seat: Seat, chart: &Chart) {
+        self.set_generation(seat, self.agent(seat).generation.wrapping_add(1));
+        let rows = &mut self.slots[seat.block * self.slots_per_agent..][..self.slots_per_agent];
+        rows.iter_mut().for_each(|row| row[seat.lane] = NONE);
+        self.cells[seat.in_page() * chart.layout.cells..][..chart.layout.cells].fill(UNSET);
+        self.waiting_mut(seat).map(std::mem::take);
+        self.due[seat.block][seat.lane] = NEVER;
+        self.restless[seat.block] &= !(1 << seat.lane);
+    }
+
+    #[inline]
+    pub fn make_restless(&mut self, seat: Seat) {
+        self.restless[seat.block] |= 1 << seat.lane;
+    }
+
+    /// Copies all but an agent's waiting events and its seed.
+    #[inline]
+    pub fn read(&self, seat: Seat, world: &World, agent: &mut Agent) {
+        agent
+            .slots
+            .iter_mut()
+            .zip(self.slots(seat.block))
+            .for_each(|(slot, row)| *slot = row[seat.lane % LANES]);
+        let cells = &self.cells[seat.in_page() * agent.cells.len()..];
+        copy_few(&mut agent.cells, cells);
+        agent
+            .params
+            .iter_mut()
+            .zip(world.columns.iter())
+            .for_each(|(param, column)| *param = column.get(seat.index()));
+        let status = &mut agent.status;
+        (status.now, status.quiet_until) = (world.now, self.due[seat.block][seat.lane % LANES]);
+        (status.is_whole, status.is_settled) = (agent.slots[0] == ROOT, false);
+        agent.work_out_status(&world.chart);
+    }
+
+    #[inline]
+    pub fn write(&mut self, seat: Seat, agent: &Agent) {
+        let rows = &mut self.slots[seat.block * self.slots_per_agent..];
+        rows.iter_mut().zip(&agent.slots).for_each(|(row, slot)| row[seat.lane % LANES] = *slot);
+        copy_few(&mut self.cells[seat.in_page() * agent.cells.len()..], &agent.cells);
+        self.due[seat.block][seat.lane % LANES] = agent.status.quiet_until;
+        let earliest = &mut self.earliest[seat.block % BLOCKS];
+        *earliest = agent.status.quiet_until.min(*earliest);
+    }
+}
+
+/// Copies as many as both have. For the two cells of a simple chart, calling `memcpy` costs more.
+#[inline(always)]
+fn copy_few(to: &mut [Nanos], from: &[Nanos]) {
+    match (to.len().min(from.len()), to, from) {
+        (2, [a, b, ..], [x, y, ..]) => (*a, *b) = (*x, *y),
+        (count, to, from) => to[..count].copy_from_slice(&from[..count]),
+    }
+}

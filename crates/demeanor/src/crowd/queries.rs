@@ -1,0 +1,139 @@
+//! Reading a crowd.
+
+use std::{sync::Arc, time::Duration};
+
+use fearless_simd::dispatch;
+
+use super::{
+    AgentId, Crowd, Happening, Scalar, lanes,
+    page::{Page, Seat, ones},
+    watch::States,
+};
+use crate::{
+    chart::{Chart, Lookup, ParamId, StateId},
+    error::{Error, Result},
+    machine::Machine,
+    step::Agent,
+    time,
+    value::Value,
+};
+
+impl Crowd {
+    /// The chart that it runs.
+    pub fn chart(&self) -> &Arc<Chart> {
+        &self.world.chart
+    }
+
+    /// The sum of all ticks.
+    pub fn time(&self) -> Duration {
+        time::duration(self.world.now)
+    }
+
+    /// The number of agents.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no agents.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether this agent is in the crowd.
+    #[inline]
+    pub fn contains(&self, agent: AgentId) -> bool {
+        agent.generation % 2 == 1 && self.agent_at(agent.index()) == Some(agent)
+    }
+
+    /// The agent at this position in the columns, unless the seat is free.
+    #[inline]
+    pub fn agent_at(&self, index: usize) -> Option<AgentId> {
+        let seat = Seat::of(index.try_into().ok()?);
+        let agent = self.pages.get(seat.page)?.try_agent(seat)?;
+        (agent.generation % 2 == 1).then_some(agent)
+    }
+
+    /// Every agent, by index.
+    pub fn agents(&self) -> impl Iterator<Item = AgentId> {
+        (0..self.seats as usize).filter_map(|index| self.agent_at(index))
+    }
+
+    /// The agents in which a state is active, by index.
+    pub fn agents_in<S: Lookup<StateId>>(
+        &self,
+        state: S,
+    ) -> Result<impl Iterator<Item = AgentId> + use<'_, S>> {
+        let masks = self.masks(state)?;
+        Ok(masks.flat_map(|(page, first, mask)| {
+            ones(mask).map(move |lane| page.agent(Seat { lane, ..first }))
+        }))
+    }
+
+    /// The number of agents in which a state is active.
+    pub fn count_in(&self, state: impl Lookup<StateId>) -> Result<usize> {
+        Ok(self.masks(state)?.map(|(.., mask)| mask.count_ones() as usize).sum())
+    }
+
+    /// Whether a state is active in an agent. It is `false` for an unknown agent or state.
+    pub fn is_in(&self, agent: AgentId, state: impl Lookup<StateId>) -> bool {
+        let (Ok(seat), Ok(state)) = (self.seat(agent), self.world.chart.state(state)) else {
+            return false;
+        };
+        let slot = self.world.chart.tree[state.ix()].slot;
+        self.pages[seat.page].slots(seat.block)[usize::from(slot)][seat.lane] == state.ix()
+    }
+
+    /// One agent's parameter.
+    pub fn get(&self, agent: AgentId, param: impl Lookup<ParamId>) -> Result<Value> {
+        let param = self.world.chart.param(param)?;
+        self.seat(agent).map(|_| {
+            Value::from_bits(self.world.columns[param.index()].get(agent.index()), param.ty())
+        })
+    }
+
+    /// A parameter of all agents, by [`AgentId::index`]. `T` is `bool`, `i32` or `f32`.
+    pub fn column<T: Scalar>(&self, param: impl Lookup<ParamId>) -> Result<&[T]> {
+        let column = self.typed_column::<T>(param)?;
+        Ok(&T::slice(&self.world.columns[column])[..self.seats as usize])
+    }
+
+    /// A copy of one agent, to ask it what only a [`Machine`] can answer. It has the crowd's clock,
+    /// and does not know its previous state.
+    pub fn machine(&self, agent: AgentId) -> Result<Machine> {
+        Ok(Machine::from_agent(Arc::clone(&self.world.chart), self.copy(self.seat(agent)?)))
+    }
+
+    /// What happened in the last tick, after what happened in the calls that led up to it. Read it
+    /// after each tick, and each entry, exit and action is seen once. The first call after a tick
+    /// starts a new list.
+    #[inline]
+    pub fn happenings(&self) -> impl ExactSizeIterator<Item = Happening<'_>> {
+        self.workers[0].journal.happenings(&self.world.chart)
+    }
+
+    /// The agents whose calls failed in that same time. Each can be used again.
+    pub fn failures(&self) -> &[(AgentId, Error)] {
+        &self.workers[0].journal.failures
+    }
+
+    pub(super) fn copy(&self, seat: Seat) -> Agent {
+        let (page, mut agent) = (&self.pages[seat.page], Agent::new(&self.world.chart, 0));
+        page.read(seat, &self.world, &mut agent);
+        agent.status.seed = self.world.seed_of(page.agent(seat));
+        agent.waiting = page.waiting(seat).cloned().unwrap_or_default();
+        agent
+    }
+
+    /// For each block, its first seat and the agents that are in a state.
+    fn masks<S: Lookup<StateId>>(
+        &self,
+        state: S,
+    ) -> Result<impl Iterator<Item = (&Page, Seat, u64)> + use<'_, S>> {
+        let states = States::only(&self.world.chart.tree, self.world.chart.state(state)?.ix());
+        let level = self.world.level;
+        Ok((0..self.seats).step_by(lanes::LANES).map(Seat::of).map(move |first| {
+            let page = &self.pages[first.page];
+            (page, first, dispatch!(level, simd => states.active_in(simd, page.slots(first.block))))
+        }))
+    }
+}

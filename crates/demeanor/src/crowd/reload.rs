@@ -1,0 +1,89 @@
+//! Swaps the chart under a live crowd.
+
+use std::sync::Arc;
+
+use super::{
+    Crowd,
+    columns::Columns,
+    page::Seat,
+    worker::{Scribe, Worker},
+};
+use crate::{
+    chart::Chart,
+    error::Result,
+    step::{Agent, Work},
+};
+
+impl Crowd {
+    /// Swaps in a changed chart. Each agent keeps its id and all that
+    /// [`Machine::reload`](crate::Machine::reload) keeps, and its answers to the game guards.
+    ///
+    /// Unlike a machine, a crowd does not refuse a chart in which some agents run into an endless
+    /// loop. It reports them as [`tick`](Self::tick) does.
+    pub fn reload(&mut self, chart: Arc<Chart>) -> Result<()> {
+        let first_failure = self.journal().open();
+        let mut next = self.vacant_twin(chart);
+        let mut journal = std::mem::take(self.journal());
+        journal.retire(Arc::clone(&self.world.chart));
+        next.workers[0].journal = journal;
+        let (old, new) = (Arc::clone(&self.world.chart), Arc::clone(&next.world.chart));
+        let columns =
+            |chart: &Chart, name: &str| Some(Columns::of_guard(chart, chart.guards.first(name)?));
+        let answers: Vec<(usize, usize)> = old
+            .guards
+            .iter()
+            .filter_map(|name| columns(&old, name).zip(columns(&new, name)))
+            .collect();
+
+        let mut work = Work::default();
+        for id in self.agents() {
+            let seat = Seat::of(id.index);
+            for &(old, new) in &answers {
+                next.write(id.index, new, self.world.columns[old].get(id.index()));
+            }
+            let worker = &mut next.workers[0];
+            worker.journal.chart -= 1;
+            let mut scribe = Scribe { world: &self.world, agent: id, journal: &mut worker.journal };
+            let record = self.copy(seat).run(&old, &mut work).leave_for(&new, &mut scribe);
+            worker.journal.chart += 1;
+
+            (worker.agent, worker.work.has_assigned) = (Agent::new(&new, 0), true);
+            let error = work.take_error();
+            worker.perform(&next.world, &mut next.pages[seat.page], seat, |run, host| {
+                run.arrive(&record, host).and(error.map_or(Ok(true), Err))
+            });
+        }
+        *self = next;
+        self.collect(first_failure)
+    }
+
+    /// A crowd with this one's ids, clock and settings, whose agents have not started.
+    pub(super) fn vacant_twin(&self, chart: Arc<Chart>) -> Self {
+        let mut twin = Self::with_seed(chart, self.world.seed);
+        (twin.world.now, twin.world.level) = (self.world.now, self.world.level);
+        twin.workers.resize_with(self.workers.len(), || Worker::new(&twin.world.chart));
+        let generations =
+            (0..self.seats).map(Seat::of).map(|seat| self.pages[seat.page].agent(seat).generation);
+        twin.add_seats(generations, self.free.clone());
+        twin
+    }
+
+    /// Gives an empty crowd a seat for each generation, and an agent where that is odd.
+    pub(super) fn add_seats(
+        &mut self,
+        generations: impl ExactSizeIterator<Item = u16>,
+        free: Vec<u32>,
+    ) {
+        self.reserve(generations.len());
+        for generation in generations {
+            let index = self.add_seat();
+            let seat = Seat::of(index);
+            self.pages[seat.page].set_generation(seat, generation & !1);
+            if generation % 2 == 1 {
+                self.free.push(index);
+                self.spawn();
+            }
+        }
+        self.free = free;
+    }
+}

@@ -1,0 +1,166 @@
+//! Steps one of a crowd's agents with the code that steps a machine.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::{
+    AgentId,
+    columns::Columns,
+    happenings::{Journal, Verb},
+    lanes::Lanes,
+    page::{Page, Seat},
+    watch::Watches,
+};
+use crate::{
+    chart::{ActionId, Chart, Event, GuardId, Ix, Named},
+    error::Result,
+    random,
+    step::{Agent, Cx, Goto, Host, Run, Work},
+    time::Nanos,
+    value::Bits,
+};
+
+/// What all threads read during a call.
+pub(super) struct World {
+    pub chart: Arc<Chart>,
+    pub columns: Columns,
+    pub watches: Watches,
+    pub seed: u64,
+    pub now: Nanos,
+    pub level: Level,
+}
+
+impl World {
+    #[inline]
+    pub fn seed_of(&self, agent: AgentId) -> u64 {
+        random::number(self.seed, agent.to_bits())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Call<'a> {
+    Settle,
+    Tick(Nanos),
+    Send(&'a Event),
+    Goto(Ix, Goto),
+}
+
+/// What one thread needs, however many agents it steps.
+pub(super) struct Worker {
+    pub agent: Agent,
+    pub work: Work,
+    pub registers: Vec<Lanes>,
+    pub journal: Journal,
+    /// The parameters that actions changed, as index, column and value. Other threads are reading
+    /// the columns, so they are written afterwards.
+    pub writes: Vec<(u32, usize, Bits)>,
+}
+
+impl Worker {
+    pub fn new(chart: &Chart) -> Self {
+        let (registers, journal, writes) = Default::default();
+        Self {
+            agent: Agent::new(chart, 0),
+            work: Work::with_watched_guards(),
+            registers,
+            journal,
+            writes,
+        }
+    }
+
+    /// Returns what the call does for a machine. A failure goes into the journal.
+    #[inline]
+    pub fn step(
+        &mut self,
+        world: &World,
+        page: &mut Page,
+        seat: Seat,
+        call: Call,
+        is_settled: bool,
+    ) -> bool {
+        page.read(seat, world, &mut self.agent);
+        self.agent.status.is_settled = is_settled;
+        if let Some(waiting) = page.waiting_mut(seat) {
+            std::mem::swap(waiting, &mut self.agent.waiting);
+        }
+        self.perform(world, page, seat, |run, host| match call {
+            Call::Tick(dt) => run.tick(dt, host).map(|()| true),
+            Call::Settle => run.call(host, |_, _| true),
+            Call::Send(event) => run.call(host, |run, host| run.deliver(event, host)),
+            Call::Goto(target, how) => run.call(host, |run, host| run.goto(target, how, host)),
+        })
+    }
+
+    /// Makes a call on the worker's agent, and stores that in a seat.
+    #[inline]
+    pub fn perform(
+        &mut self,
+        world: &World,
+        page: &mut Page,
+        seat: Seat,
+        call: impl FnOnce(&mut Run, &mut Scribe) -> Result<bool>,
+    ) -> bool {
+        let Self { agent, work, journal, writes, .. } = self;
+        let id = page.agent(seat);
+        if world.chart.layout.draws.is_some() {
+            agent.status.seed = world.seed_of(id);
+        }
+        let noted = journal.len();
+        let mut run = agent.run(&world.chart, work);
+        let outcome = call(&mut run, &mut Scribe { world, agent: id, journal });
+        let mut is_restless = !run.can_sleep();
+
+        if std::mem::take(&mut work.has_assigned) {
+            let params = agent.params.iter().enumerate();
+            let changed =
+                params.filter(|&(column, &bits)| world.columns[column].get(seat.index()) != bits);
+            writes.extend(changed.map(|(column, &bits)| (id.index, column, bits)));
+            // Its watches have not seen the new values.
+            is_restless |= !world.watches.list.is_empty();
+        }
+        if world.watches.reads_states && journal.len() > noted {
+            page.changed[world.columns.len()] |= 1 << seat.block;
+            is_restless = true;
+        }
+        if is_restless {
+            page.make_restless(seat);
+        }
+        page.write(seat, agent);
+        if let Some(waiting) = page.waiting_mut(seat) {
+            std::mem::swap(waiting, &mut agent.waiting);
+        }
+        outcome.unwrap_or_else(|error| {
+            journal.failures.push((id, error));
+            false
+        })
+    }
+}
+
+/// The host of a crowd's agent: it notes what happens, and reads answers from the columns.
+pub(super) struct Scribe<'a> {
+    pub world: &'a World,
+    pub agent: AgentId,
+    pub journal: &'a mut Journal,
+}
+
+impl Host for Scribe<'_> {
+    #[inline]
+    fn enter(&mut self, cx: &mut Cx) {
+        self.journal.note(self.agent, Verb::Enter, cx.state().index(), cx.now());
+    }
+
+    #[inline]
+    fn exit(&mut self, cx: &mut Cx) {
+        self.journal.note(self.agent, Verb::Exit, cx.state().index(), cx.now());
+    }
+
+    fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
+        self.journal.note(self.agent, Verb::Action, action.index(), cx.now());
+    }
+
+    fn guard(&self, guard: Named<GuardId>) -> bool {
+        let column = Columns::of_guard(&self.world.chart, guard.index() as u32);
+        self.world.columns[column].get(self.agent.index()) != 0
+    }
+}
