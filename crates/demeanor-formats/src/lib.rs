@@ -29,4 +29,6 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../../docs/getting-started.md")]
     struct GettingStarted;
+    #[doc = include_str!("../../../docs/crowds.md")]
+    struct Crowds;
 }

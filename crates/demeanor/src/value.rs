@@ -85,14 +85,17 @@ impl Value {
         }
     }
 
-    /// The bits to store in the variable `name` of type `ty`. Only an int is converted, to a float.
+    /// The bits to store in a variable of type `ty`. Only an int is converted, to a float.
     #[inline]
-    pub(crate) fn bits_for(self, name: &str, ty: Type) -> Result<Bits, Diagnostic> {
+    pub(crate) fn bits_as(self, ty: Type) -> Option<Bits> {
         match (self, ty) {
-            (Self::Int(value), Type::Float) => Ok((value as f32).to_bits()),
-            _ if self.ty() == ty => Ok(self.bits()),
-            _ => Err(mismatch(name, ty, self.ty())),
+            (Self::Int(value), Type::Float) => Some((value as f32).to_bits()),
+            _ => (self.ty() == ty).then(|| self.bits()),
         }
+    }
+
+    pub(crate) fn bits_for(self, name: &str, ty: Type) -> Result<Bits, Diagnostic> {
+        self.bits_as(ty).ok_or_else(|| mismatch(name, ty, self.ty()))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::{Chart, Event, EventId, Events, Lookup, ParamId};
 use crate::{
-    error::{ErrorKind, Result},
+    error::{Error, ErrorKind, Result},
     name::Name,
-    value::{Bits, Value},
+    value::{Bits, Type, Value, mismatch},
 };
 
 pub(crate) const NO_DATA: &[(&str, Value)] = &[];
@@ -38,8 +38,17 @@ impl Chart {
         value: Value,
     ) -> Result<(u32, Bits)> {
         let index = param.index_in(self)?;
-        let bits = value.bits_for(self.params.names.get(index), self.params.types[index as usize]);
-        Ok((index, bits.map_err(|problem| problem.into_error(ErrorKind::InvalidValue))?))
+        let ty = self.params.types[index as usize];
+        value
+            .bits_as(ty)
+            .map(|bits| (index, bits))
+            .ok_or_else(|| self.wrong_type(index, value.ty()))
+    }
+
+    #[cold]
+    pub(crate) fn wrong_type(&self, param: u32, found: Type) -> Error {
+        mismatch(self.params.names.get(param), self.params.types[param as usize], found)
+            .into_error(ErrorKind::InvalidValue)
     }
 
     #[inline]

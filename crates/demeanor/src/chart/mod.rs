@@ -20,7 +20,7 @@ pub(crate) use events::{Event, Events};
 pub use ids::{ActionId, EventId, GuardId, Id, Lookup, Named, ParamId, StateId};
 pub(crate) use input::NO_DATA;
 pub(crate) use names::Names;
-pub(crate) use shortcuts::{Direct, EventFilter, Shortcut, Shortcuts};
+pub(crate) use shortcuts::{Direct, EventFilter, Poll, Shortcut, Shortcuts};
 pub(crate) use tables::*;
 pub(crate) use tree::{Ix, Kind, NONE, Node, ROOT, Scope, Tree};
 

@@ -3,7 +3,11 @@
 use std::ops::Range;
 
 use super::{Entry, Ix, Scope, Step, Tree};
-use crate::{expr::Expr, time::Nanos, value::Type};
+use crate::{
+    expr::{Bounds, Expr},
+    time::Nanos,
+    value::Type,
+};
 
 /// The position of one of an agent's 64-bit cells, which hold its times and marks.
 pub(crate) type Cell = u32;
@@ -64,6 +68,10 @@ pub(crate) struct State {
     pub frame_mark: Option<Cell>,
     /// The transitions that open or close as time passes.
     pub timed: Vec<u32>,
+    /// The fixed times after its entry at which something opens or closes, in order.
+    pub moments: Vec<Nanos>,
+    /// Whether there are other such times, which have to be worked out from the cells.
+    pub has_moving_moments: bool,
 }
 
 #[derive(Default)]
@@ -75,17 +83,24 @@ pub(crate) struct Candidates {
     pub has_forced: bool,
 }
 
-/// A transition, and the ranks of the events that it takes.
+/// A transition, with the ranks of the events that it takes and what rules it out quickest.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
     pub first: u32,
     pub count: u32,
     pub transition: u32,
+    pub bounds: Bounds,
+    /// It is closed for at least this long after its source's entry.
+    pub opens: Nanos,
+    /// Whether these tests are its whole guard and timing.
+    pub is_fully_tested: bool,
+    /// Whether, beyond that, it can neither hold nor meet a lock.
+    pub is_decisive: bool,
 }
 
 impl Candidate {
     #[inline]
-    pub fn takes(self, rank: u32) -> bool {
+    pub fn takes(&self, rank: u32) -> bool {
         rank.wrapping_sub(self.first) < self.count
     }
 }
@@ -106,8 +121,6 @@ pub(crate) enum Lock {
 pub(crate) struct Transition {
     pub source: Ix,
     pub force: bool,
-    /// Whether the event alone enables it.
-    pub is_plain: bool,
     /// Whether it holds, rather than fires, when its targets are already active.
     pub can_hold: bool,
     pub guard: Option<Expr>,

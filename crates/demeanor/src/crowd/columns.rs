@@ -1,6 +1,6 @@
 //! What the game writes: a column for each parameter, then one for each game guard.
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::LANES;
 use crate::{
     chart::Chart,
     value::{Bits, Type, Value},
@@ -72,19 +72,6 @@ impl Column {
             Self::Bool(blocks) => blocks.as_flattened_mut()[index] = bits != 0,
             Self::Int(blocks) => blocks.as_flattened_mut()[index] = bits as i32,
             Self::Float(blocks) => blocks.as_flattened_mut()[index] = f32::from_bits(bits),
-        }
-    }
-
-    #[inline(always)]
-    pub fn load(&self, block: usize, lanes: &mut Lanes) {
-        #[inline(always)]
-        fn convert<T: Copy>(values: &[T; LANES], lanes: &mut Lanes, bits: impl Fn(T) -> Bits) {
-            lanes.iter_mut().zip(values).for_each(|(lane, &value)| *lane = bits(value));
-        }
-        match self {
-            Self::Bool(blocks) => convert(&blocks[block], lanes, Bits::from),
-            Self::Int(blocks) => convert(&blocks[block], lanes, i32::cast_unsigned),
-            Self::Float(blocks) => convert(&blocks[block], lanes, f32::to_bits),
         }
     }
 }

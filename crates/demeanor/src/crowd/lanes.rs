@@ -1,170 +1,184 @@
-//! Evaluates an expression for 64 agents at once.
+//! Evaluates an expression for a block of 64 agents at once.
 //!
 //! Everything here is inlined into a function that is compiled once for each set of vector
 //! instructions. Arithmetic is the same [`Op::apply`] that a single machine uses, in a loop that
 //! the compiler vectorizes.
 
-use fearless_simd::{Simd, f32x16, i32x16, i64x8, prelude::*, u16x32, u32x16};
+use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u16x32, u32x16};
 
 use super::{
-    columns::{Column, Columns},
-    page::ones,
-    watch::States,
+    columns::Column,
+    page::{BLOCKS, Page, ones},
+    program::{LaneStep, MaskStep, Program, Source, Test},
 };
 use crate::{
-    chart::{Chart, Ix},
-    expr::{Expr, Input, Math, Op, Operand},
-    time::{NEVER, Nanos},
+    chart::{Ix, Step},
+    expr::{Bounds, Math, Op},
     value::Bits,
 };
 
 pub(super) const LANES: usize = 64;
 
-pub(super) type Lanes = [Bits; LANES];
+/// A value for each agent of a block.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Register([Bits; LANES]);
 
-/// An expression as a flat list, since a recursive function cannot be inlined.
-pub(super) struct Program {
-    steps: Vec<Step>,
-    /// The columns that it reads. The one past the last stands for the states.
-    pub columns: Vec<usize>,
-    pub registers: usize,
+#[derive(Default)]
+pub(super) struct Scratch {
+    registers: Vec<Register>,
+    masks: Vec<[u64; BLOCKS]>,
 }
 
+/// Some of one page's blocks, with their columns.
 #[derive(Clone, Copy)]
-enum Step {
-    Load(usize, Source),
-    /// Changes a register, with the next as the right side.
-    Apply(usize, Op),
+pub(super) struct Blocks<'a> {
+    pub page: &'a Page,
+    pub columns: &'a [Column],
+    /// The position of the page's first block in the columns.
+    pub first: usize,
+    pub wanted: u64,
 }
 
-#[derive(Clone, Copy)]
-enum Source {
-    Constant(Bits),
-    Column(usize),
-    Active(States),
-}
-
-impl Program {
-    pub fn of(expr: &Expr, chart: &Chart) -> Self {
-        let mut program = Self { steps: Vec::new(), columns: Vec::new(), registers: 0 };
-        program.add(expr, 0, chart);
-        program.columns.sort_unstable();
-        program.columns.dedup();
-        program
-    }
-
-    fn add(&mut self, expr: &Expr, register: usize, chart: &Chart) {
-        self.add_operand(&expr.first, register, chart);
-        for (op, operand) in &expr.steps {
-            self.add_operand(operand, register + 1, chart);
-            self.steps.push(Step::Apply(register, *op));
-        }
-    }
-
-    fn add_operand(&mut self, operand: &Operand, register: usize, chart: &Chart) {
-        let source = match operand {
-            Operand::Nested(expr) => return self.add(expr, register, chart),
-            Operand::Constant(bits) => Source::Constant(*bits),
-            Operand::Param(param) => Source::Column(*param as usize),
-            Operand::Input(Input::Guard(guard)) => Source::Column(Columns::of_guard(chart, *guard)),
-            Operand::Input(Input::Active(state)) => {
-                Source::Active(States::only(&chart.tree, *state))
-            }
-            // Only eventless guards are watched, and they read no fields.
-            Operand::Input(Input::Field(_)) => Source::Constant(0),
-        };
-        match source {
-            Source::Constant(_) => {}
-            Source::Column(column) => self.columns.push(column),
-            Source::Active(_) => self.columns.push(Columns::count(chart)),
-        }
-        self.registers = self.registers.max(register + 1);
-        self.steps.push(Step::Load(register, source));
-    }
-
-    pub fn reads_states(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Load(_, Source::Active(_))))
-    }
-
-    /// Passes each of the page's `blocks` to `found`, with the agents for which the guard is true.
-    /// `first` is the position of the page's first block in the columns.
+impl Scratch {
+    /// For each of the wanted blocks, the agents for which a guard is true.
     #[inline(always)]
-    pub fn run<'a, S: Simd>(
-        &self,
-        simd: S,
-        (columns, first, blocks): (&[Column], usize, u64),
-        slots: impl Fn(usize) -> &'a [[Ix; LANES]],
-        registers: &mut [Lanes],
-        mut found: impl FnMut(usize, u64),
-    ) {
-        // Most guards compare a parameter with a constant, which needs no registers.
-        if let [
-            Step::Load(_, Source::Column(column)),
-            Step::Load(_, Source::Constant(bits)),
-            Step::Apply(_, op),
-        ] = self.steps[..]
-        {
-            macro_rules! compare {
-                ($vector:ident, $values:expr, $constant:expr, $math:expr) => {
-                    compare!($vector, $values, $constant, $math;
-                        Less simd_lt, AtMost simd_le, Greater simd_gt, AtLeast simd_ge, Equal simd_eq)
-                };
-                ($vector:ident, $values:expr, $constant:expr, $math:expr; $($name:ident $test:ident),*) => {
-                    match $math {
-                        $(Math::$name => {
-                            let (values, constant) = (&$values[first..], $vector::splat(simd, $constant));
-                            for block in ones(blocks) {
-                                found(block, gather(&values[block], #[inline(always)] |part: &[_; 16]| {
-                                    $vector::from_slice(simd, part).$test(constant).to_bitmask()
-                                }));
-                            }
-                            return;
-                        })*
-                        _ => {}
-                    }
-                };
-            }
-            match (&columns[column], op) {
-                (Column::Float(values), Op::Float(math)) => {
-                    compare!(f32x16, values, f32::from_bits(bits), math)
+    pub fn run<S: Simd>(&mut self, simd: S, program: &Program, blocks: Blocks) -> &[u64; BLOCKS] {
+        if self.masks.len() < program.depth {
+            self.masks.resize(program.depth, [0; _]);
+            self.registers.resize(program.depth, Register([0; _]));
+        }
+        for step in &program.steps {
+            match step {
+                MaskStep::Test(mask, test) => {
+                    run_test(simd, test, blocks, &mut self.registers, &mut self.masks[*mask])
                 }
-                (Column::Int(values), Op::Int(math)) => compare!(i32x16, values, bits as i32, math),
-                _ => {}
+                MaskStep::Logic(mask, op) => {
+                    let (left, right) = self.masks.split_at_mut(mask + 1);
+                    for (left, right) in left[*mask].iter_mut().zip(&right[0]) {
+                        *left = match op {
+                            Op::And => *left & right,
+                            Op::Or => *left | right,
+                            _ => !*left,
+                        };
+                    }
+                }
             }
         }
-        for block in ones(blocks) {
-            for step in &self.steps {
-                match *step {
-                    Step::Load(register, Source::Constant(bits)) => {
-                        registers[register] = [bits; LANES]
-                    }
-                    Step::Load(register, Source::Column(column)) => {
-                        columns[column].load(first + block, &mut registers[register])
-                    }
-                    Step::Load(register, Source::Active(states)) => {
-                        let active = states.active_in(simd, slots(block));
-                        for (lane, value) in registers[register].iter_mut().enumerate() {
-                            *value = (active >> lane & 1) as Bits;
-                        }
-                    }
-                    Step::Apply(register, op) => {
-                        let (left, right) = registers.split_at_mut(register + 1);
-                        apply(op, &mut left[register], &right[0]);
-                    }
-                }
+        &self.masks[0]
+    }
+}
+
+#[inline(always)]
+fn run_test<S: Simd>(
+    simd: S,
+    test: &Test,
+    blocks: Blocks,
+    registers: &mut [Register],
+    masks: &mut [u64; BLOCKS],
+) {
+    macro_rules! each_block {
+        (|$block:ident| $mask:expr) => {
+            for $block in ones(blocks.wanted) {
+                masks[$block] = $mask;
             }
-            let is_false = gather(
-                &registers[0],
+        };
+        ($values:ident, $vector:ident, $bounds:ident) => {
+            each_block!(|block| gather(
+                &$values[blocks.first + block],
                 #[inline(always)]
-                |part: &[Bits; 16]| u32x16::from_slice(simd, part).simd_eq(0).to_bitmask(),
-            );
-            found(block, !is_false);
+                |part: &[_; 16]| { in_bounds($vector::from_slice(simd, part).bitcast(), $bounds) }
+            ))
+        };
+    }
+    match *test {
+        Test::Within(bounds) => match &blocks.columns[bounds.param as usize] {
+            Column::Float(values) => each_block!(values, f32x16, bounds),
+            Column::Int(values) => each_block!(values, i32x16, bounds),
+            Column::Bool(_) => unreachable!("a bool is computed"),
+        },
+        Test::Active(state) => each_block!(|block| active(simd, blocks.page.slots(block), state)),
+        Test::Compute(ref steps) => {
+            each_block!(|block| compute(simd, steps, blocks, block, registers))
         }
     }
 }
 
 #[inline(always)]
-fn apply(op: Op, left: &mut Lanes, right: &Lanes) {
+fn compute<S: Simd>(
+    simd: S,
+    steps: &[LaneStep],
+    blocks: Blocks,
+    block: usize,
+    registers: &mut [Register],
+) -> u64 {
+    for step in steps {
+        match *step {
+            LaneStep::Load(register, source) => {
+                load(simd, source, blocks, block, &mut registers[register].0)
+            }
+            LaneStep::ApplyConstant(register, op, bits) => apply(
+                op,
+                &mut registers[register].0,
+                #[inline(always)]
+                |_| bits,
+            ),
+            LaneStep::Apply(register, op) => {
+                let (left, right) = registers.split_at_mut(register + 1);
+                let right = &right[0].0;
+                apply(
+                    op,
+                    &mut left[register].0,
+                    #[inline(always)]
+                    |lane| right[lane],
+                );
+            }
+        }
+    }
+    !gather(
+        &registers[0].0,
+        #[inline(always)]
+        |part: &[Bits; 16]| u32x16::from_slice(simd, part).simd_eq(0).to_bitmask(),
+    )
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, source: Source, blocks: Blocks, block: usize, lanes: &mut [Bits; LANES]) {
+    // A plain copy would become a call to `memcpy`.
+    macro_rules! copy {
+        ($values:ident, $vector:ident) => {
+            for (to, from) in lanes
+                .as_chunks_mut::<16>()
+                .0
+                .iter_mut()
+                .zip($values[blocks.first + block].as_chunks::<16>().0)
+            {
+                $vector::from_slice(simd, from).bitcast::<u32x16<S>>().store_slice(to);
+            }
+        };
+    }
+    match source {
+        Source::Constant(bits) => lanes.fill(bits),
+        Source::Column(column) => match &blocks.columns[column] {
+            Column::Float(values) => copy!(values, f32x16),
+            Column::Int(values) => copy!(values, i32x16),
+            Column::Bool(values) => {
+                for (lane, &value) in lanes.iter_mut().zip(&values[blocks.first + block]) {
+                    *lane = value.into();
+                }
+            }
+        },
+        Source::Active(state) => {
+            let mask = active(simd, blocks.page.slots(block), state);
+            for (position, lane) in lanes.iter_mut().enumerate() {
+                *lane = (mask >> position & 1) as Bits;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn apply(op: Op, left: &mut [Bits; LANES], right: impl Fn(usize) -> Bits) {
     // Each operator gets a loop of its own, in which it is a constant.
     macro_rules! each {
         ($($plain:ident),*; $($math:ident),*) => {
@@ -175,8 +189,8 @@ fn apply(op: Op, left: &mut Lanes, right: &Lanes) {
             }
         };
         ($op:expr) => {
-            for lane in 0..LANES {
-                left[lane] = $op.apply(left[lane], right[lane]);
+            for (lane, value) in left.iter_mut().enumerate() {
+                *value = $op.apply(*value, right(lane));
             }
         };
     }
@@ -194,30 +208,25 @@ fn gather<T, const N: usize>(values: &[T; LANES], mut test: impl FnMut(&[T; N]) 
     mask
 }
 
-/// The lanes whose state is in `first..first + count`.
+/// The lanes in which a state is active.
 #[inline(always)]
-pub(super) fn within<S: Simd>(simd: S, states: &[Ix; LANES], first: Ix, count: Ix) -> u64 {
+pub(super) fn active<S: Simd>(simd: S, slots: &[[Ix; LANES]], state: Step) -> u64 {
+    within(simd, &slots[usize::from(state.slot)], state.state, 1)
+}
+
+/// The lanes whose value is in `first..first + count`, which may wrap round.
+#[inline(always)]
+pub(super) fn within<S: Simd>(simd: S, values: &[u16; LANES], first: u16, count: u16) -> u64 {
     gather(
-        states,
+        values,
         #[inline(always)]
         |part: &[Ix; 32]| (u16x32::from_slice(simd, part) - first).simd_lt(count).to_bitmask(),
     )
 }
 
-/// The lanes that are due by `end`, and the earliest time among the others.
+/// [`Bounds::holds`] for 16 values.
 #[inline(always)]
-pub(super) fn due_by<S: Simd>(simd: S, times: &[Nanos; LANES], end: Nanos) -> (u64, Nanos) {
-    let never = i64x8::splat(simd, NEVER);
-    let mut earliest = never;
-    let due = gather(
-        times,
-        #[inline(always)]
-        |part: &[Nanos; 8]| {
-            let times = i64x8::from_slice(simd, part);
-            let is_due = times.simd_le(end);
-            earliest = earliest.min(is_due.select(never, times));
-            is_due.to_bitmask()
-        },
-    );
-    (due, earliest.as_slice().iter().fold(NEVER, |earliest, &time| earliest.min(time)))
+fn in_bounds<S: Simd>(values: i32x16<S>, bounds: Bounds) -> u64 {
+    let sortable: u32x16<S> = (values ^ ((values >> 31) & bounds.flip as i32)).bitcast();
+    (sortable - bounds.first).simd_le(bounds.span).to_bitmask()
 }

@@ -4,10 +4,12 @@
 //! may change with vector instructions, copies each into a [`Worker`]'s one `Agent`, and steps it
 //! with the same code as a [`Machine`].
 
+mod alarms;
 mod columns;
 mod happenings;
 mod lanes;
 mod page;
+mod program;
 mod queries;
 mod reload;
 mod sweep;
@@ -32,7 +34,7 @@ use crate::{
     name::Name,
     step::{self, Goto},
     time::Seconds,
-    value::{Value, mismatch},
+    value::Value,
 };
 
 /// One of a [`Crowd`]'s agents. Once that has been despawned, the id is an error.
@@ -110,7 +112,15 @@ impl Crowd {
     pub fn with_seed(chart: Arc<Chart>, seed: u64) -> Self {
         let workers = vec![Worker::new(&chart)];
         let (columns, watches) = (Columns::new(&chart), Watches::of(&chart));
-        let world = World { chart, columns, watches, seed, now: 0, level: Level::new() };
+        let world = World {
+            chart,
+            columns,
+            watches,
+            audience: Vec::new(),
+            seed,
+            now: 0,
+            level: Level::new(),
+        };
         Self { world, pages: Vec::new(), seats: 0, free: Vec::new(), len: 0, workers }
     }
 
@@ -234,7 +244,7 @@ impl Crowd {
         data: &[(impl Name, impl Into<Value> + Copy)],
     ) -> Result<()> {
         let event = self.world.chart.make_event(event, data)?;
-        self.world.watches.aim_at(&self.world.chart, event.id);
+        self.world.find_audience(event.id);
         self.sweep(Call::Send(&event))
     }
 
@@ -287,7 +297,7 @@ impl Crowd {
         &mut self.workers[0].journal
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, index: u32, column: usize, bits: u32) {
         let seat = Seat::of(index);
         self.world.columns[column].set(index as usize, bits);
@@ -302,9 +312,7 @@ impl Crowd {
     fn typed_column<T: Scalar>(&self, param: impl Lookup<ParamId>) -> Result<usize> {
         let param = self.world.chart.param(param)?;
         if param.ty() != T::TYPE {
-            return Err(
-                mismatch(param.name(), param.ty(), T::TYPE).into_error(ErrorKind::InvalidValue)
-            );
+            return Err(self.world.chart.wrong_type(param.index() as u32, T::TYPE));
         }
         Ok(param.index())
     }

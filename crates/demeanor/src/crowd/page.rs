@@ -1,6 +1,6 @@
 //! The storage of up to 4,096 agents, which one thread works on.
 
-use super::{AgentId, lanes::LANES, worker::World};
+use super::{AgentId, alarms::Alarms, lanes::LANES, worker::World};
 use crate::{
     chart::{Chart, Ix, NONE, ROOT, UNSET},
     step::{Agent, Waiting},
@@ -46,6 +46,15 @@ pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// What is known of one guard, for each block.
+#[derive(Clone)]
+pub(super) struct Sighting {
+    /// The agents for which it was true when last looked at.
+    pub truth: [u64; BLOCKS],
+    /// The agents in which a state that has it is active.
+    pub matters: [u64; BLOCKS],
+}
+
 pub(super) struct Page {
     /// For each block, a row for each of an agent's slots, so that one compares 64 at a time.
     slots: Vec<[Ix; LANES]>,
@@ -55,15 +64,12 @@ pub(super) struct Page {
     /// Empty if no event can wait in this chart.
     waiting: Vec<Waiting>,
     generations: Vec<u16>,
-    /// When each agent next has something open, close or fall due.
-    pub due: Vec<[Nanos; LANES]>,
-    /// For each block, no later than the earliest of its agents.
-    pub earliest: [Nanos; BLOCKS],
+    pub alarms: Alarms,
     /// For each block, the agents that the next sweep steps whatever it finds.
     pub restless: [u64; BLOCKS],
-    /// For each watch and block, the agents for which the guard was true when last looked at.
-    pub truths: Vec<[u64; BLOCKS]>,
-    /// For each column, the blocks that were written since then. One more is for the states.
+    /// For each watch.
+    pub sightings: Vec<Sighting>,
+    /// For each column, the blocks that were written since the last sweep. One more is for the states.
     pub changed: Vec<u64>,
 }
 
@@ -75,10 +81,9 @@ impl Page {
             cells: Vec::new(),
             waiting: Vec::new(),
             generations: Vec::new(),
-            due: Vec::new(),
-            earliest: [NEVER; BLOCKS],
+            alarms: Alarms::default(),
             restless: [0; BLOCKS],
-            truths: vec![[0; BLOCKS]; world.watches.list.len()],
+            sightings: vec![Sighting { truth: [0; _], matters: [0; _] }; world.watches.list.len()],
             changed: vec![0; world.columns.len() + 1],
         }
     }
@@ -88,7 +93,7 @@ impl Page {
             list.reserve_exact(blocks.next_power_of_two() * per_block - list.len());
             list.resize(blocks * per_block, value);
         }
-        let (chart, blocks) = (&world.chart, self.due.len() + 1);
+        let (chart, blocks) = (&world.chart, self.generations.len() / LANES + 1);
         grow(&mut self.slots, blocks, self.slots_per_agent, [NONE; LANES]);
         grow(&mut self.cells, blocks, chart.layout.cells * LANES, UNSET);
         grow(
@@ -98,13 +103,13 @@ impl Page {
             Waiting::default(),
         );
         grow(&mut self.generations, blocks, LANES, 0);
-        grow(&mut self.due, blocks, 1, [NEVER; LANES]);
+        grow(&mut self.alarms.times, blocks, 1, [0; LANES]);
     }
 
     /// The blocks that it has.
     #[inline]
     pub fn blocks(&self) -> u64 {
-        u64::MAX.unbounded_shr((BLOCKS - self.due.len()) as u32)
+        u64::MAX.unbounded_shr((BLOCKS - self.generations.len() / LANES) as u32)
     }
 
     #[inline(always)]
@@ -148,14 +153,26 @@ impl Page {
         let rows = &mut self.slots[seat.block * self.slots_per_agent..][..self.slots_per_agent];
         rows.iter_mut().for_each(|row| row[seat.lane] = NONE);
         self.cells[seat.in_page() * chart.layout.cells..][..chart.layout.cells].fill(UNSET);
+        self.sightings.iter_mut().for_each(|watch| watch.matters[seat.block] &= !(1 << seat.lane));
         self.waiting_mut(seat).map(std::mem::take);
-        self.due[seat.block][seat.lane] = NEVER;
+        self.alarms.set(seat, 0, NEVER);
         self.restless[seat.block] &= !(1 << seat.lane);
     }
 
     #[inline]
     pub fn make_restless(&mut self, seat: Seat) {
         self.restless[seat.block] |= 1 << seat.lane;
+    }
+
+    /// Reads from all over an agent's storage. Doing so for many agents before stepping any lets
+    /// their cache misses overlap.
+    #[inline]
+    pub fn touch(&self, seat: Seat, world: &World) -> u64 {
+        let cell = self.cells[seat.in_page() * world.chart.layout.cells];
+        let rows = self.slots(seat.block);
+        let (first, last) = (rows[0][seat.lane % LANES], rows[rows.len() - 1][seat.lane % LANES]);
+        let params = world.columns.iter().fold(0, |all, column| all ^ column.get(seat.index()));
+        cell as u64 ^ u64::from(params) ^ u64::from(first ^ last ^ self.generations[seat.in_page()])
     }
 
     /// Copies all but an agent's waiting events and its seed.
@@ -174,19 +191,31 @@ impl Page {
             .zip(world.columns.iter())
             .for_each(|(param, column)| *param = column.get(seat.index()));
         let status = &mut agent.status;
-        (status.now, status.quiet_until) = (world.now, self.due[seat.block][seat.lane % LANES]);
+        (status.now, status.quiet_until) = (world.now, 0);
         (status.is_whole, status.is_settled) = (agent.slots[0] == ROOT, false);
         agent.work_out_status(&world.chart);
     }
 
     #[inline]
-    pub fn write(&mut self, seat: Seat, agent: &Agent) {
+    pub fn write(&mut self, seat: Seat, world: &World, agent: &Agent) {
         let rows = &mut self.slots[seat.block * self.slots_per_agent..];
-        rows.iter_mut().zip(&agent.slots).for_each(|(row, slot)| row[seat.lane % LANES] = *slot);
+        let (block, lane) = (seat.block % BLOCKS, seat.lane % LANES);
+        for (slot, (row, &new)) in rows.iter_mut().zip(&agent.slots).enumerate() {
+            let old = std::mem::replace(&mut row[lane], new);
+            if old != new && slot < world.chart.layout.slots {
+                let watches = |state: Ix| {
+                    world.watches.of_state.get(usize::from(state)).map_or(&[][..], |list| list)
+                };
+                watches(old).iter().for_each(|&watch| {
+                    self.sightings[watch as usize].matters[block] &= !(1 << lane)
+                });
+                watches(new)
+                    .iter()
+                    .for_each(|&watch| self.sightings[watch as usize].matters[block] |= 1 << lane);
+            }
+        }
         copy_few(&mut self.cells[seat.in_page() * agent.cells.len()..], &agent.cells);
-        self.due[seat.block][seat.lane % LANES] = agent.status.quiet_until;
-        let earliest = &mut self.earliest[seat.block % BLOCKS];
-        *earliest = agent.status.quiet_until.min(*earliest);
+        self.alarms.set(seat, agent.status.now, agent.status.quiet_until);
     }
 }
 

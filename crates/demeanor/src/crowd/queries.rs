@@ -7,7 +7,6 @@ use fearless_simd::dispatch;
 use super::{
     AgentId, Crowd, Happening, Scalar, lanes,
     page::{Page, Seat, ones},
-    watch::States,
 };
 use crate::{
     chart::{Chart, Lookup, ParamId, StateId},
@@ -42,7 +41,7 @@ impl Crowd {
     /// Whether this agent is in the crowd.
     #[inline]
     pub fn contains(&self, agent: AgentId) -> bool {
-        agent.generation % 2 == 1 && self.agent_at(agent.index()) == Some(agent)
+        self.agent_at(agent.index()) == Some(agent)
     }
 
     /// The agent at this position in the columns, unless the seat is free.
@@ -129,11 +128,15 @@ impl Crowd {
         &self,
         state: S,
     ) -> Result<impl Iterator<Item = (&Page, Seat, u64)> + use<'_, S>> {
-        let states = States::only(&self.world.chart.tree, self.world.chart.state(state)?.ix());
+        let state = self.world.chart.states[self.world.chart.state(state)?.index()].entering;
         let level = self.world.level;
         Ok((0..self.seats).step_by(lanes::LANES).map(Seat::of).map(move |first| {
             let page = &self.pages[first.page];
-            (page, first, dispatch!(level, simd => states.active_in(simd, page.slots(first.block))))
+            (
+                page,
+                first,
+                dispatch!(level, simd => lanes::active(simd, page.slots(first.block), state)),
+            )
         }))
     }
 }

@@ -3,9 +3,8 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::{
-    lanes::{self, Lanes},
+    lanes::{self, Blocks, LANES, Scratch},
     page::{BLOCKS, Page, Seat, ones},
-    watch::States,
     worker::{Call, Worker, World},
 };
 
@@ -45,20 +44,26 @@ impl Sweep<'_> {
             unsettled: std::mem::replace(&mut page.restless, [0; BLOCKS]),
             called: [0; BLOCKS],
         };
-        let registers = &mut worker.registers;
-        let blocks = dispatch!(self.world.level, simd => self.find(simd, number, page, registers, &mut awake));
+        let scratch = &mut worker.scratch;
+        let blocks =
+            dispatch!(self.world.level, simd => self.find(simd, number, page, scratch, &mut awake));
+        let mut seats = std::mem::take(&mut worker.seats);
+        seats.clear();
         for block in ones(blocks) {
-            for lane in ones(awake.unsettled[block] | awake.called[block]) {
-                let is_settled = awake.unsettled[block] >> lane & 1 == 0;
-                worker.step(
-                    self.world,
-                    page,
-                    Seat { page: number, block, lane },
-                    self.call,
-                    is_settled,
-                );
-            }
+            seats.extend(
+                ones(awake.unsettled[block] | awake.called[block])
+                    .map(|lane| (block * LANES + lane) as u16),
+            );
         }
+        let seat = |&position: &u16| Seat { page: number, ..Seat::of(position.into()) };
+        std::hint::black_box(
+            seats.iter().map(seat).fold(0, |all, seat| all ^ page.touch(seat, self.world)),
+        );
+        for seat in seats.iter().map(seat) {
+            let is_settled = awake.unsettled[seat.block] >> seat.lane & 1 == 0;
+            worker.step(self.world, page, seat, self.call, is_settled);
+        }
+        worker.seats = seats;
     }
 
     /// Fills `awake`, and returns the blocks that have anyone in it.
@@ -68,50 +73,38 @@ impl Sweep<'_> {
         simd: S,
         number: usize,
         page: &mut Page,
-        registers: &mut Vec<Lanes>,
+        scratch: &mut Scratch,
         awake: &mut Awake,
     ) -> u64 {
-        let mut truths = std::mem::take(&mut page.truths);
-        for (watch, truths) in self.world.watches.list.iter().zip(&mut truths) {
-            let program = &watch.program;
-            let blocks =
-                program.columns.iter().fold(0, |blocks, &column| blocks | page.changed[column]);
-            if registers.len() < program.registers {
-                registers.resize(program.registers, [0; _]);
+        for (watch, program) in self.world.watches.list.iter().enumerate() {
+            let wanted =
+                program.columns.iter().fold(0, |blocks, &column| blocks | page.changed[column])
+                    & page.blocks();
+            if wanted == 0 {
+                continue;
             }
-            let (mut flips, mut flipped) = ([0; BLOCKS], 0);
-            let inputs = (&*self.world.columns, number * BLOCKS, blocks & page.blocks());
-            program.run(
+            let truths = scratch.run(
                 simd,
-                inputs,
-                |block| page.slots(block),
-                registers,
-                #[inline(always)]
-                |block, truth| {
-                    flips[block] = truth ^ std::mem::replace(&mut truths[block], truth);
-                    flipped |= u64::from(flips[block] != 0) << block;
-                },
+                program,
+                Blocks { page, columns: &self.world.columns, first: number * BLOCKS, wanted },
             );
-            for block in ones(flipped) {
-                awake.unsettled[block] |=
-                    flips[block] & active_in_any(simd, &watch.sources, page, block);
+            let seen = &mut page.sightings[watch];
+            for (block, unsettled) in awake.unsettled.iter_mut().enumerate() {
+                let flips =
+                    (truths[block] ^ seen.truth[block]) & (wanted >> block & 1).wrapping_neg();
+                seen.truth[block] ^= flips;
+                *unsettled |= flips & seen.matters[block];
             }
         }
-        page.truths = truths;
         page.changed.fill(0);
 
         match self.call {
-            Call::Tick(dt) => {
-                let end = self.world.now + dt;
-                for block in ones(lanes::due_by(simd, &page.earliest, end).0) {
-                    (awake.called[block], page.earliest[block]) =
-                        lanes::due_by(simd, &page.due[block], end);
-                }
-            }
+            Call::Tick(dt) => page.alarms.ring(simd, self.world.now, dt, &mut awake.called),
             Call::Send(_) => {
                 for block in ones(page.blocks()) {
-                    awake.called[block] =
-                        active_in_any(simd, &self.world.watches.audience, page, block);
+                    for &state in &self.world.audience {
+                        awake.called[block] |= lanes::active(simd, page.slots(block), state);
+                    }
                 }
             }
             Call::Settle | Call::Goto(..) => {}
@@ -120,13 +113,4 @@ impl Sweep<'_> {
             |block: usize| u64::from(awake.unsettled[block] | awake.called[block] != 0) << block;
         (0..BLOCKS).fold(0, |blocks, block| blocks | is_awake(block))
     }
-}
-
-#[inline(always)]
-fn active_in_any<S: Simd>(simd: S, list: &[States], page: &Page, block: usize) -> u64 {
-    let mut active = 0;
-    for states in list {
-        active |= states.active_in(simd, page.slots(block));
-    }
-    active
 }

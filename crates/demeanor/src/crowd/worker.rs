@@ -8,12 +8,12 @@ use super::{
     AgentId,
     columns::Columns,
     happenings::{Journal, Verb},
-    lanes::Lanes,
+    lanes::Scratch,
     page::{Page, Seat},
     watch::Watches,
 };
 use crate::{
-    chart::{ActionId, Chart, Event, GuardId, Ix, Named},
+    chart::{ActionId, Chart, Event, GuardId, Ix, Named, ROOT, State, Step},
     error::Result,
     random,
     step::{Agent, Cx, Goto, Host, Run, Work},
@@ -26,12 +26,33 @@ pub(super) struct World {
     pub chart: Arc<Chart>,
     pub columns: Columns,
     pub watches: Watches,
+    /// The states that have a use for the event being broadcast.
+    pub audience: Vec<Step>,
     pub seed: u64,
     pub now: Nanos,
     pub level: Level,
 }
 
 impl World {
+    pub fn find_audience(&mut self, event: u32) {
+        let (kind, states) = (&self.chart.events[event], &self.chart.states);
+        let hears = |state: &&State| {
+            state
+                .on_event
+                .list
+                .iter()
+                .chain(&state.listeners)
+                .any(|candidate| candidate.takes(kind.rank))
+        };
+        self.audience.clear();
+        self.audience.extend(states.iter().filter(hears).map(|state| state.entering));
+        // Past a few states, asking every agent is quicker than looking for each.
+        if kind.buffer.is_some() || self.audience.len() > 64 {
+            self.audience.clear();
+            self.audience.push(states[usize::from(ROOT)].entering);
+        }
+    }
+
     #[inline]
     pub fn seed_of(&self, agent: AgentId) -> u64 {
         random::number(self.seed, agent.to_bits())
@@ -50,7 +71,9 @@ pub(super) enum Call<'a> {
 pub(super) struct Worker {
     pub agent: Agent,
     pub work: Work,
-    pub registers: Vec<Lanes>,
+    pub scratch: Scratch,
+    /// The seats to step in the page at hand.
+    pub seats: Vec<u16>,
     pub journal: Journal,
     /// The parameters that actions changed, as index, column and value. Other threads are reading
     /// the columns, so they are written afterwards.
@@ -59,11 +82,12 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn new(chart: &Chart) -> Self {
-        let (registers, journal, writes) = Default::default();
+        let (scratch, seats, journal, writes) = Default::default();
         Self {
             agent: Agent::new(chart, 0),
             work: Work::with_watched_guards(),
-            registers,
+            scratch,
+            seats,
             journal,
             writes,
         }
@@ -126,7 +150,7 @@ impl Worker {
         if is_restless {
             page.make_restless(seat);
         }
-        page.write(seat, agent);
+        page.write(seat, world, agent);
         if let Some(waiting) = page.waiting_mut(seat) {
             std::mem::swap(waiting, &mut agent.waiting);
         }

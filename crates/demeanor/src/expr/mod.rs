@@ -1,5 +1,6 @@
 //! Expressions: text is parsed to [`Syntax`], then type-checked into an [`Expr`].
 
+mod bounds;
 mod check;
 mod lex;
 mod op;
@@ -7,6 +8,7 @@ mod parse;
 
 use std::ops::Range;
 
+pub(crate) use bounds::Bounds;
 pub(crate) use check::{Scope, Typed, compile};
 pub(crate) use lex::{leading_name, quoted};
 pub(crate) use op::{Math, Op};

@@ -1,7 +1,7 @@
 //! Which transition a state takes (rules 4, 5 and 6).
 
-use super::{Host, Run};
-use crate::chart::{Candidates, Event, Ix, Lock, NONE, Scope, Transition};
+use super::{Agent, Host, Run};
+use crate::chart::{Candidates, Event, Ix, Lock, NONE, Poll, Scope, Transition};
 
 /// What a transition does when its event, if it has one, comes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,8 +23,32 @@ impl Verdict {
 }
 
 impl<'a> Run<'a> {
-    /// Fires the transitions that the event, or no event, enables. Returns whether there were any.
+    /// Fires the enabled eventless transitions. Returns whether there were any.
     #[inline(always)]
+    pub(super) fn poll(&mut self, host: &mut impl Host) -> bool {
+        let Agent { status, cells, params, .. } = &*self.agent;
+        let Some(leaf) = self.chart.shortcuts.leaves.get(usize::from(status.leaf)) else {
+            return self.take(None, host);
+        };
+        let passes = |poll: &&Poll| {
+            (status.now - cells[usize::from(poll.source_slot)] >= poll.opens)
+                & poll.bounds.holds(params)
+        };
+        match leaf.polls.iter().find(passes).map(|poll| &poll.direct) {
+            None => false,
+            Some(None) => self.take(None, host),
+            Some(Some(direct)) => {
+                if self.may_fire(direct.source) {
+                    self.work.fired += 1;
+                    self.fire_direct(direct, None, host);
+                }
+                true
+            }
+        }
+    }
+
+    /// Fires the transitions that the event, or no event, enables. Returns whether there were any.
+    #[inline(never)]
     pub(super) fn take(&mut self, event: Option<&Event>, host: &mut impl Host) -> bool {
         if self.chart.uses.regions {
             return self.take_in_regions(event, host);
@@ -48,14 +72,25 @@ impl<'a> Run<'a> {
                 None => &self.state(state).eventless,
             };
             let mut is_held = false;
-            for candidate in list.iter().filter(|candidate| candidate.takes(rank)) {
+            let elapsed = self.agent.status.now - self.entered(state);
+            for candidate in list {
+                if !(candidate.takes(rank)
+                    & (elapsed >= candidate.opens)
+                    & candidate.bounds.holds(&self.agent.params))
+                {
+                    continue;
+                }
                 let transition = &self.chart.transitions[candidate.transition as usize];
                 let is_passed_over =
                     unforced.is_some() || is_held && !transition.route.targets.is_empty();
                 if is_passed_over && !transition.force {
                     continue;
                 }
-                match self.judge(transition, event, host) {
+                match if candidate.is_decisive {
+                    Verdict::Enabled
+                } else {
+                    self.judge(transition, event, host)
+                } {
                     Verdict::Enabled if transition.force || !has_forced => {
                         return Some(candidate.transition);
                     }
@@ -69,21 +104,7 @@ impl<'a> Run<'a> {
         unforced
     }
 
-    #[inline(always)]
     pub(super) fn judge(
-        &self,
-        transition: &Transition,
-        event: Option<&Event>,
-        host: &impl Host,
-    ) -> Verdict {
-        if transition.is_plain && !self.chart.uses.locks {
-            return Verdict::Enabled;
-        }
-        self.judge_conditions(transition, event, host)
-    }
-
-    #[inline]
-    fn judge_conditions(
         &self,
         transition: &Transition,
         event: Option<&Event>,

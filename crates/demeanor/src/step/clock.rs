@@ -1,6 +1,6 @@
 //! Time: ticks, and the moments inside them at which things open and close (rule 3).
 
-use super::{Cause, Cx, Host, Run, active, settle::WATCHED};
+use super::{Agent, Cause, Cx, Host, Run, active, settle::WATCHED};
 use crate::{
     chart::{Duration, Event, Ix, Length, Lock, ROOT, Timing, UNSET},
     error::{Diagnostic, ErrorKind, Result},
@@ -76,6 +76,7 @@ impl Run<'_> {
         });
     }
 
+    #[inline]
     fn visit_moments(&mut self, end: Nanos, host: &mut impl Host) {
         let limit = limits::MOMENTS_PER_TICK;
         for count in 0.. {
@@ -88,7 +89,9 @@ impl Run<'_> {
                 self.watch_timers(count);
             }
             self.move_clock(moment);
-            self.agent.waiting.buffered.retain(|&(_, last_moment)| moment <= last_moment);
+            if self.chart.uses.waiting {
+                self.agent.waiting.buffered.retain(|&(_, last_moment)| moment <= last_moment);
+            }
             self.agent.status.is_settled = false;
             self.settle(host);
         }
@@ -138,8 +141,24 @@ impl Run<'_> {
     }
 
     /// The first moment after now at which anything opens, closes or falls due.
-    #[inline]
+    #[inline(always)]
     fn next_moment(&self) -> Nanos {
+        let Agent { status, cells, .. } = &*self.agent;
+        let leaf = self.chart.shortcuts.leaves.get(usize::from(status.leaf));
+        let Some(moments) = leaf.and_then(|leaf| leaf.moments.as_deref()) else {
+            return self.search_next_moment();
+        };
+        let mut next = NEVER;
+        for &(slot, after) in moments {
+            let moment = cells[usize::from(slot)].saturating_add(after);
+            if moment > status.now && moment < next {
+                next = moment;
+            }
+        }
+        next
+    }
+
+    fn search_next_moment(&self) -> Nanos {
         let now = self.agent.status.now;
         let mut next = self.agent.waiting.delayed.front().map_or(NEVER, |delayed| delayed.due);
         let mut consider =
@@ -149,16 +168,29 @@ impl Run<'_> {
         }
         for state in active(self.chart, &self.agent.slots) {
             let table = self.state(state);
-            if let Some(Lock::For(length)) = table.lock {
-                consider(self.after_entry(state, length));
+            let entered = self.entered(state);
+            if let Some(after) = table.moments.iter().find(|&&after| after > now - entered) {
+                consider(entered.saturating_add(*after));
             }
-            for (_, timing) in self.chart.timed(state) {
-                consider(self.opens(state, timing));
-                consider(self.closes(state, timing));
-                consider(self.cooled(timing));
+            if table.has_moving_moments {
+                consider(self.next_moving_moment(state));
             }
         }
         next
+    }
+
+    fn next_moving_moment(&self, state: Ix) -> Nanos {
+        let lock = if let Some(Lock::For(length)) = self.state(state).lock {
+            self.after_entry(state, length)
+        } else {
+            NEVER
+        };
+        let ahead = |moment: Nanos| if moment > self.agent.status.now { moment } else { NEVER };
+        self.chart.timed(state).fold(ahead(lock), |next, (_, timing)| {
+            next.min(ahead(self.opens(state, timing)))
+                .min(ahead(self.closes(state, timing)))
+                .min(ahead(self.cooled(timing)))
+        })
     }
 
     #[inline]

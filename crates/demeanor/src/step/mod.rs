@@ -99,7 +99,10 @@ impl Agent {
         let slot =
             self.slots[..chart.layout.slots].iter().rposition(|&state| state != NONE).unwrap_or(0);
         (self.status.leaf, self.status.leaf_slot) = (self.slots[slot], slot as Ix);
-        self.status.is_finished = chart.uses.finals && is_complete(&chart.tree, &self.slots, ROOT);
+        self.status.is_finished = match chart.uses.regions {
+            true => chart.uses.finals && is_complete(&chart.tree, &self.slots, ROOT),
+            false => slot == 1 && chart.tree[self.status.leaf].kind == Kind::Final,
+        };
     }
 
     #[inline(always)]

@@ -88,6 +88,7 @@ impl Work {
 }
 
 impl Waiting {
+    #[inline]
     pub fn len(&self) -> usize {
         self.buffered.len() + self.delayed.len()
     }
@@ -130,6 +131,11 @@ impl Run<'_> {
         let due =
             self.agent.waiting.delayed.pop_front_if(|delayed| delayed.due <= self.agent.status.now);
         due.map(|delayed| Request::Event(delayed.event)).or_else(|| self.work.sent.pop_front())
+    }
+
+    #[inline(always)]
+    pub(super) fn has_events(&self) -> bool {
+        self.agent.waiting.len() | self.work.raised.len() | self.work.sent.len() != 0
     }
 
     pub(super) fn clear_queues(&mut self) {

@@ -109,25 +109,34 @@ impl Run<'_> {
     fn settle_now(&mut self, host: &mut impl Host) {
         while self.is_running() {
             self.work.asked_the_game.set(false);
-            if self.chart.uses.polling && self.take(None, host) {
+            if self.chart.uses.polling && self.poll(host) {
                 continue;
-            } else if let Some(event) = self.work.raised.pop_front() {
-                self.deliver(&event, host);
-            } else if !self.agent.waiting.buffered.is_empty() && self.retry_buffered(host) {
-                continue;
-            } else {
-                match self.next_sent() {
-                    Some(Request::Event(event)) => _ = self.deliver(&event, host),
-                    Some(Request::Goto(target, how)) => _ = self.goto(target, how, host),
-                    // The game's answers can change at any time, and nothing else can.
-                    None => return self.agent.status.is_settled = !self.work.asked_the_game.get(),
-                }
+            }
+            if !(self.has_events() && self.take_next_event(host)) {
+                // The game's answers can change at any time, and nothing else can.
+                self.agent.status.is_settled = !self.work.asked_the_game.get();
+                return;
             }
         }
         if self.agent.status.is_finished {
             self.clear_queues();
             self.agent.status.is_settled = true;
         }
+    }
+
+    /// Returns whether anything was done.
+    #[inline(never)]
+    fn take_next_event(&mut self, host: &mut impl Host) -> bool {
+        if let Some(event) = self.work.raised.pop_front() {
+            self.deliver(&event, host);
+        } else if !self.retry_buffered(host) {
+            match self.next_sent() {
+                Some(Request::Event(event)) => self.deliver(&event, host),
+                Some(Request::Goto(target, how)) => self.goto(target, how, host),
+                None => return false,
+            };
+        }
+        true
     }
 
     /// Returns whether a transition took the event.
@@ -157,7 +166,6 @@ impl Run<'_> {
         });
     }
 
-    #[inline(never)]
     fn retry_buffered(&mut self, host: &mut impl Host) -> bool {
         let taken = (0..self.agent.waiting.buffered.len()).find(|&position| {
             let (event, _) = self.agent.waiting.buffered[position];

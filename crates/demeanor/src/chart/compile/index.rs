@@ -1,6 +1,11 @@
-//! Lists, for each state, the transitions that an event or a poll has to look at.
+//! Lists, for each state, what an event, a poll and the clock have to look at.
 
-use crate::chart::{Candidate, Candidates, Chart, Events, Ix, NONE, State};
+use crate::{
+    chart::{
+        Candidate, Candidates, Chart, Events, Ix, Length, Lock, NONE, State, Timing, Transition,
+    },
+    expr::Bounds,
+};
 
 /// What one transition waits for. With no patterns it is eventless.
 pub(super) struct Trigger {
@@ -27,10 +32,12 @@ pub(super) fn candidates(chart: &mut Chart, triggers: &[Trigger]) {
     // For each rank, the end of the longest range of heard events that starts there.
     let mut heard_until = vec![0; family_sizes.len()];
     for (transition, trigger) in (0..).zip(triggers) {
-        let state = &mut chart.states[usize::from(chart.transitions[transition as usize].source)];
+        let table = &chart.transitions[transition as usize];
+        let candidate = candidate(transition, table, chart.uses.locks);
+        let state = &mut chart.states[usize::from(table.source)];
         let list = if trigger.listen { &mut state.listeners } else { &mut state.on_event.list };
         if trigger.patterns.is_empty() {
-            state.eventless.list.push(Candidate { first: 0, count: 1, transition });
+            state.eventless.list.push(candidate);
         }
         let mut ranges: Vec<Candidate> = trigger
             .patterns
@@ -39,7 +46,7 @@ pub(super) fn candidates(chart: &mut Chart, triggers: &[Trigger]) {
                 let first = chart.events[pattern.event()].rank;
                 let count =
                     if let Pattern::Family(_) = pattern { family_sizes[first as usize] } else { 1 };
-                Candidate { first, count, transition }
+                Candidate { first, count, ..candidate }
             })
             .collect();
         // `on: [hit, hit.fire]` must not run a listener twice.
@@ -59,6 +66,55 @@ pub(super) fn candidates(chart: &mut Chart, triggers: &[Trigger]) {
     }
     link_outward(chart, |state| &mut state.eventless);
     link_outward(chart, |state| &mut state.on_event);
+}
+
+/// An eventless transition has the one rank 0.
+fn candidate(index: u32, transition: &Transition, has_locks: bool) -> Candidate {
+    let bounds = transition.guard.as_ref().map_or(Some(Bounds::ALWAYS), Bounds::of);
+    let (opens, is_simple) = match transition.timing.as_deref() {
+        None => (0, true),
+        Some(Timing {
+            after: Some(Length::Fixed(after)),
+            before,
+            fired,
+            cooldown,
+            next_frame,
+            ..
+        }) => (*after, before.is_none() && fired.is_none() && cooldown.is_none() && !next_frame),
+        Some(_) => (0, false),
+    };
+    let may_hold = transition.can_hold && transition.route.scope.is_none();
+    let is_fully_tested = bounds.is_some() && is_simple;
+    let is_decisive = is_fully_tested && !may_hold && !has_locks;
+    Candidate {
+        first: 0,
+        count: 1,
+        transition: index,
+        bounds: bounds.unwrap_or(Bounds::ALWAYS),
+        opens,
+        is_fully_tested,
+        is_decisive,
+    }
+}
+
+pub(super) fn moments(chart: &mut Chart) {
+    for state in &mut chart.states {
+        let timings = state
+            .timed
+            .iter()
+            .filter_map(|&index| chart.transitions[index as usize].timing.as_deref());
+        state.has_moving_moments = !state.drawn.is_empty()
+            || timings.clone().any(|timing| timing.every.is_some() || timing.cooldown.is_some());
+        let lock = if let Some(Lock::For(length)) = state.lock { Some(length) } else { None };
+        let lengths =
+            timings.flat_map(|timing| [timing.after, timing.before]).chain([lock]).flatten();
+        state.moments = lengths
+            .filter_map(
+                |length| if let Length::Fixed(length) = length { Some(length) } else { None },
+            )
+            .collect();
+        state.moments.sort_unstable();
+    }
 }
 
 /// Sorts the events so that each family is a range of ranks, and returns each range's size.

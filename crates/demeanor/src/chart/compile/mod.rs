@@ -63,6 +63,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
     chart.layout.draws = is_random.then_some(cells);
     chart.layout.cells = cells as usize + usize::from(is_random);
     index::candidates(&mut chart, &triggers);
+    index::moments(&mut chart);
     routes::plan_entries(&mut chart);
     Ok(Chart { def, shortcuts: Shortcuts::of(&chart), ..chart })
 }

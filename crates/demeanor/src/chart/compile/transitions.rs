@@ -40,7 +40,6 @@ impl Compiler {
         self.chart.transitions.push(Transition {
             source: self.state,
             force,
-            is_plain: !def.on.is_empty() && guard.is_none() && timing.is_none(),
             can_hold: def.on.is_empty()
                 && def.after.is_none()
                 && def.every.is_none()

@@ -1,0 +1,137 @@
+//! A guard as a flat list of instructions for vector code, which cannot be recursive.
+
+use super::columns::Columns;
+use crate::{
+    chart::{Chart, Step},
+    expr::{Bounds, Expr, Input, Op, Operand},
+    value::{Bits, Type},
+};
+
+/// Its result is in mask 0.
+pub(super) struct Program {
+    pub steps: Vec<MaskStep>,
+    /// The columns that it reads. The one past the last stands for the states.
+    pub columns: Vec<usize>,
+    /// How many masks and registers it needs.
+    pub depth: usize,
+}
+
+/// Works on masks, which hold a bit for each agent.
+pub(super) enum MaskStep {
+    Test(usize, Test),
+    /// `and`, `or` or `not` on a mask, with the next as the right side.
+    Logic(usize, Op),
+}
+
+pub(super) enum Test {
+    Within(Bounds),
+    Active(Step),
+    /// True where register 0 ends up other than zero.
+    Compute(Vec<LaneStep>),
+}
+
+/// Works on registers, which hold a value for each agent.
+#[derive(Clone, Copy)]
+pub(super) enum LaneStep {
+    Load(usize, Source),
+    /// Changes a register, with the next as the right side.
+    Apply(usize, Op),
+    ApplyConstant(usize, Op, Bits),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Constant(Bits),
+    Column(usize),
+    Active(Step),
+}
+
+impl Program {
+    pub fn of(guard: &Expr, chart: &Chart) -> Self {
+        let mut program = Self { steps: Vec::new(), columns: Vec::new(), depth: 0 };
+        program.add_logic(guard, 0, chart);
+        program.columns.sort_unstable();
+        program.columns.dedup();
+        program
+    }
+
+    pub fn reads_states(&self, chart: &Chart) -> bool {
+        self.columns.last() == Some(&Columns::count(chart))
+    }
+
+    fn add_logic(&mut self, guard: &Expr, mask: usize, chart: &Chart) {
+        let is_logic = |(op, _): &(Op, Operand)| matches!(op, Op::And | Op::Or | Op::Not);
+        let (head, logic) = guard.steps.split_at(
+            guard.steps.iter().rposition(|step| !is_logic(step)).map_or(0, |last| last + 1),
+        );
+        self.add_test(&Expr { first: guard.first.clone(), steps: head.to_vec() }, mask, chart);
+        for (op, operand) in logic {
+            if *op != Op::Not {
+                self.add_test(&Expr { first: operand.clone(), steps: Vec::new() }, mask + 1, chart);
+            }
+            self.steps.push(MaskStep::Logic(mask, *op));
+        }
+    }
+
+    fn add_test(&mut self, test: &Expr, mask: usize, chart: &Chart) {
+        if let (Operand::Nested(inner), []) = (&test.first, &test.steps[..]) {
+            return self.add_logic(inner, mask, chart);
+        }
+        let mut steps = Vec::new();
+        self.add_lanes(test, 0, chart, &mut steps);
+        let bounds = Bounds::of(test)
+            .filter(|bounds| chart.params.types[bounds.param as usize] != Type::Bool);
+        let test = match (bounds, &steps[..]) {
+            (Some(bounds), _) => Test::Within(bounds),
+            (_, [LaneStep::Load(_, Source::Active(state))]) => Test::Active(*state),
+            _ => Test::Compute(steps),
+        };
+        self.depth = self.depth.max(mask + 2);
+        self.steps.push(MaskStep::Test(mask, test));
+    }
+
+    fn add_lanes(
+        &mut self,
+        expr: &Expr,
+        register: usize,
+        chart: &Chart,
+        steps: &mut Vec<LaneStep>,
+    ) {
+        self.add_operand(&expr.first, register, chart, steps);
+        for (op, operand) in &expr.steps {
+            if let Operand::Constant(bits) = operand {
+                steps.push(LaneStep::ApplyConstant(register, *op, *bits));
+            } else {
+                self.add_operand(operand, register + 1, chart, steps);
+                steps.push(LaneStep::Apply(register, *op));
+            }
+        }
+    }
+
+    fn add_operand(
+        &mut self,
+        operand: &Operand,
+        register: usize,
+        chart: &Chart,
+        steps: &mut Vec<LaneStep>,
+    ) {
+        let source = match operand {
+            Operand::Nested(expr) => return self.add_lanes(expr, register, chart, steps),
+            Operand::Constant(bits) => Source::Constant(*bits),
+            Operand::Param(param) => Source::Column(*param as usize),
+            Operand::Input(Input::Guard(guard)) => Source::Column(Columns::of_guard(chart, *guard)),
+            Operand::Input(Input::Active(state)) => {
+                Source::Active(chart.states[usize::from(*state)].entering)
+            }
+            // Only eventless guards are watched, and they read no fields.
+            Operand::Input(Input::Field(_)) => Source::Constant(0),
+        };
+        match source {
+            Source::Constant(_) => {}
+            Source::Column(column) => self.columns.push(column),
+            Source::Active(_) => self.columns.push(Columns::count(chart)),
+        }
+        self.depth = self.depth.max(register + 1);
+        steps.push(LaneStep::Load(register, source));
+    }
+}
