@@ -6,8 +6,9 @@ mod flat;
 mod load;
 mod nested;
 mod race;
+mod snapshot;
 
-use std::process::ExitCode;
+use std::{hint::black_box, process::ExitCode};
 
 use clap::Parser;
 use crowd::{Scene, guard};
@@ -37,6 +38,11 @@ const WORKLOADS: &[Workload] = &[
     Workload { name: "crowd-busy-1m-2-threads", unit: "agent", entrants: || guard::entrants(MILLION, |crowd| crowd.set_threads(2)) },
     Workload { name: "crowd-busy-100k-portable", unit: "agent", entrants: || guard::entrants(BUSY, |crowd| crowd.set_vectorized(false)) },
     Workload { name: "crowd-parallel-100k", unit: "agent", entrants: || guard::rich(BUSY) },
+    Workload { name: "snapshot", unit: "call", entrants: || snapshot::machine(|machine, snapshot| machine.snapshot_into(snapshot)) },
+    Workload { name: "restore", unit: "call", entrants: || snapshot::machine(|machine, snapshot| machine.restore(snapshot).expect("it fits")) },
+    Workload { name: "snapshot-100k", unit: "agent", entrants: || snapshot::crowd(|crowd, snapshot| crowd.snapshot_into(snapshot)) },
+    Workload { name: "restore-100k", unit: "agent", entrants: || snapshot::crowd(|crowd, snapshot| crowd.restore(snapshot).expect("it fits")) },
+    Workload { name: "checksum-100k", unit: "agent", entrants: || snapshot::crowd(|crowd, _| _ = black_box(crowd.checksum())) },
     Workload { name: "load-500", unit: "chart", entrants: load::entrants::<500> },
     Workload { name: "load-5000", unit: "chart", entrants: load::entrants::<5000> },
 ];

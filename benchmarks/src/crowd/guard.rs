@@ -19,7 +19,7 @@ states:
   dead: { type: final }";
 
 /// Nested and parallel states with compound guards, a lock, a cooldown and a random timer.
-const RICH_CHART: &str = "
+pub const RICH_CHART: &str = "
 params: { dist: 30.0, hp: 100 }
 states:
   alive:

@@ -13,6 +13,7 @@ mod document;
 mod error;
 mod files;
 mod format;
+mod saves;
 mod scxml;
 mod source;
 
@@ -20,6 +21,7 @@ pub use document::schema;
 pub use error::{FileError, Severity};
 pub use files::{load, read, save, write_atomically};
 pub use format::Format;
+pub use saves::script;
 pub use source::{MAX_FILE_BYTES, Source};
 
 /// The manual's Rust examples are compiled and run as tests.
@@ -31,4 +33,6 @@ mod manual {
     struct GettingStarted;
     #[doc = include_str!("../../../docs/crowds.md")]
     struct Crowds;
+    #[doc = include_str!("../../../docs/saves.md")]
+    struct Saves;
 }

@@ -19,6 +19,8 @@ pub enum ErrorKind {
     UnknownName,
     /// A value has the wrong type, or a time is negative or not a number.
     InvalidValue,
+    /// A save is corrupt, or a snapshot is from another chart. The machine is as it was.
+    InvalidSave,
     /// The machine did not come to rest. Its queues were emptied, and it can be used again.
     EndlessLoop,
     /// Too many events were waiting. The queues were emptied, and the machine can be used again.

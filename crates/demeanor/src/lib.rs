@@ -8,16 +8,34 @@
 //!
 //! The engine reads no files and no clock: the game supplies the time.
 
+/// Implements `Clone` with a `clone_from` that keeps each field's allocation, as a derived one does not.
+macro_rules! clone_reusing {
+    ($type:ident { $($field:ident),* }) => {
+        impl Clone for $type {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),* }
+            }
+
+            #[inline]
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
 mod chart;
 mod crowd;
 pub mod def;
 mod error;
+mod explanation;
 mod expr;
 mod fsm;
 pub mod limits;
 mod machine;
 mod name;
 mod random;
+mod save;
 mod step;
 mod time;
 mod value;
@@ -25,16 +43,18 @@ mod value;
 pub use chart::{
     ActionId, Chart, ChartBuilder, EventId, GuardId, Id, Lookup, Named, ParamId, StateId,
 };
-pub use crowd::{AgentId, Crowd, Happening, Scalar, What};
+pub use crowd::{AgentId, Crowd, CrowdSnapshot, Happening, Scalar, What};
 pub use def::{ChartDef, EventDef, Rule, StateDef, from, from_any};
 #[cfg(feature = "derive")]
 pub use demeanor_derive::Name;
 pub use error::{Diagnostic, Error, ErrorKind, Place, Result};
+pub use explanation::{Explanation, Obstacle, Row};
 pub use fsm::{
     Borrowed, Closures, Fsm, FsmBuilder, Lend, Owned, PerFrame, State, StateObject, Then, When,
 };
-pub use machine::Machine;
+pub use machine::{Machine, Recording, Snapshot};
 pub use name::{FromName, Key, Name};
+pub use save::{Adjustment, CrowdSave, Save};
 pub use step::{Cx, Goto, Host};
 pub use time::{Seconds, parse_duration};
 pub use value::{Type, Value};

@@ -2,12 +2,18 @@
 
 use std::{collections::HashMap, fmt, time::Duration};
 
-use demeanor::{ActionId, Cx, GuardId, Host, Named};
+use demeanor::{ActionId, Cx, Diagnostic, GuardId, Host, Named, StateId};
+
+use super::requests::Cue;
+use crate::script::Hook;
 
 #[derive(Default)]
 pub struct Game {
     pub answers: HashMap<String, bool>,
     pub log: Vec<LogEntry>,
+    pub cues: Vec<Cue>,
+    /// What was wrong with the cues that were followed.
+    pub problems: Vec<Diagnostic>,
 }
 
 pub struct LogEntry {
@@ -37,23 +43,42 @@ impl fmt::Display for LogEntry {
 }
 
 impl Game {
-    fn note(&mut self, verb: Verb, subject: String, cx: &Cx) {
+    fn note(&mut self, verb: Verb, hook: Hook, subject: String, cx: &mut Cx) {
+        self.follow_cues(hook, &subject, cx);
         let event = cx.event().map(|event| event.name().to_owned());
         self.log.push(LogEntry { time: cx.time(), verb, subject, event });
+    }
+
+    fn pass(&mut self, hook: Hook, state: Option<Named<StateId>>, cx: &mut Cx) {
+        if let Some(state) = state.filter(|_| !self.cues.is_empty()) {
+            self.follow_cues(hook, &state.path(), cx);
+        }
     }
 }
 
 impl Host for Game {
     fn enter(&mut self, cx: &mut Cx) {
-        self.note(Verb::Enter, cx.state().path(), cx);
+        self.note(Verb::Enter, Hook::Enter, cx.state().path(), cx);
+    }
+
+    fn update(&mut self, cx: &mut Cx) {
+        self.pass(Hook::Update, Some(cx.state()), cx);
+    }
+
+    fn fixed_update(&mut self, cx: &mut Cx) {
+        self.pass(Hook::FixedUpdate, Some(cx.state()), cx);
     }
 
     fn exit(&mut self, cx: &mut Cx) {
-        self.note(Verb::Exit, cx.state().path(), cx);
+        self.note(Verb::Exit, Hook::Exit, cx.state().path(), cx);
+    }
+
+    fn changed(&mut self, cx: &mut Cx) {
+        self.pass(Hook::Change, cx.target(), cx);
     }
 
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
-        self.note(Verb::Do, action.name().to_owned(), cx);
+        self.note(Verb::Do, Hook::Do, action.name().to_owned(), cx);
     }
 
     fn guard(&self, guard: Named<GuardId>) -> bool {

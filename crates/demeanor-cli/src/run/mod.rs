@@ -3,8 +3,10 @@
 mod game;
 mod json;
 mod prompt;
+mod requests;
 mod session;
 mod timeline;
+mod why;
 
 use std::{
     io::{BufRead, IsTerminal, Read},
@@ -19,7 +21,7 @@ use timeline::Timeline;
 
 use crate::{
     console,
-    script::{self, Command},
+    script::{self, Command, Request},
 };
 
 #[derive(clap::Args)]
@@ -161,10 +163,14 @@ impl Runner {
             return Ok(());
         };
         if echoes && !name.starts_with("expect") {
-            console::print(&Timeline::command(self.session.machine.time(), text.trim()));
+            console::print(&Timeline::command(
+                self.session.machine.time(),
+                text.split(" {").next().unwrap_or(text).trim(),
+            ));
         }
-        let outcome = self.session.execute(&name, &command);
-        if let (Command::Set(..), Some(timeline)) = (command, &mut self.timeline) {
+        let is_set = matches!(command, Command::Now(Request::Set(..)));
+        let outcome = self.session.execute(&name, command);
+        if let Some(timeline) = self.timeline.as_mut().filter(|_| is_set) {
             timeline.note_params(&self.session.machine);
         }
         if !matches!(outcome, Err(Failure::Script(_))) {
@@ -177,7 +183,7 @@ impl Runner {
         let (log, remarks) = (self.session.take_log(), std::mem::take(&mut self.session.remarks));
         console::print(&match &mut self.timeline {
             Some(timeline) => timeline.outcome(&self.session.machine, &log, &remarks),
-            None => json::line(&self.session.machine, &log),
+            None => json::line(&self.session.machine, &log, self.session.why.take()),
         });
     }
 }

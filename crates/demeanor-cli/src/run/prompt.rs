@@ -62,7 +62,8 @@ impl Names {
                 .flat_map(Named::fields)
                 .map(|(field, _)| format!("{field}="))
                 .collect(),
-            ["goto"] | ["expect", ..] => states.collect(),
+            ["during"] => owned(&script::HOOKS.map(|(name, _)| name)),
+            ["goto" | "why"] | ["expect", ..] | ["during", _] => states.collect(),
             ["goto", ..] => owned(&["force", "reenter"]),
             ["expect-if", ..] => params().collect(),
             _ => Vec::new(),

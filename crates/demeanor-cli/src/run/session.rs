@@ -2,11 +2,14 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use demeanor::{Diagnostic, ErrorKind, Machine, Named, Value, def::Text};
-use demeanor_formats::FileError;
+use demeanor::{Diagnostic, ErrorKind, Explanation, Goto, Machine, Named, Save, Value, def::Text};
+use demeanor_formats::{FileError, Format, Source};
 
-use super::game::{Game, LogEntry};
-use crate::script::{Command, placed};
+use super::{
+    game::{Game, LogEntry},
+    requests::{Cue, fields},
+};
+use crate::script::{Command, Contents, Request, placed};
 
 pub struct Session {
     pub machine: Machine,
@@ -14,6 +17,9 @@ pub struct Session {
     /// What is worth saying about the last command, though it is not in the log.
     pub remarks: Vec<String>,
     pub warnings: Vec<Diagnostic>,
+    /// The answer, if the last command was `why`.
+    pub why: Option<Vec<Explanation>>,
+    slot: Option<Save>,
     /// What was logged since the last `expect-log`.
     unchecked: Vec<String>,
     fps: u32,
@@ -29,10 +35,26 @@ pub enum Failure {
     File(FileError),
 }
 
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::File(error)
+    }
+}
+
 impl Session {
     pub fn new(machine: Machine, fps: u32, folder: PathBuf) -> Self {
-        let (remarks, warnings, unchecked) = Default::default();
-        Self { machine, game: Game::default(), remarks, warnings, unchecked, fps, folder }
+        let (remarks, warnings, why, slot, unchecked) = Default::default();
+        Self {
+            machine,
+            game: Game::default(),
+            remarks,
+            warnings,
+            why,
+            slot,
+            unchecked,
+            fps,
+            folder,
+        }
     }
 
     /// What was logged since this was last called.
@@ -42,34 +64,59 @@ impl Session {
     }
 
     /// `name` is the line's first word.
-    pub fn execute(&mut self, name: &Text, command: &Command) -> Result<(), Failure> {
+    pub fn execute(&mut self, name: &Text, command: Command) -> Result<(), Failure> {
+        let is_call = !matches!(command, Command::During(..) | Command::Now(Request::Set(..)));
+        let outcome = self.carry_out(name, command);
+        let missed = self.game.cues.first().filter(|_| is_call).map(|cue| {
+            let line = cue.subject.place().map_or(0, |place| place.line);
+            Diagnostic::new(format!("the hook that line {line} waits for did not run"))
+                .at(name.place())
+        });
+        self.game.cues.retain(|_| !is_call);
+        let problem =
+            self.game.problems.drain(..).next().map(|problem| problem.at(name.place())).or(missed);
+        outcome.and(problem.map_or(Ok(()), |problem| Err(Failure::Run(problem))))
+    }
+
+    fn carry_out(&mut self, name: &Text, command: Command) -> Result<(), Failure> {
         let failed = |message: String| Failure::Run(Diagnostic::new(message).at(name.place()));
-        match command {
-            Command::Set(param, value) => self.set(param, *value),
-            Command::Send(event, data) => self.send(event, data),
-            Command::Goto(state, how) => {
-                let moved = self
-                    .machine
-                    .goto_with(state.as_str(), *how, &mut self.game)
-                    .map_err(about(state))?;
-                let is_there = self.machine.is_in(state.as_str());
-                let reason = if is_there {
-                    "already there"
-                } else if self.machine.is_finished() {
-                    "finished"
-                } else {
-                    "not moved"
-                };
-                self.remarks.extend((!moved).then(|| reason.to_owned()));
-                Ok(())
-            }
+        if let Command::During(hook, subject, run, request) = command {
+            self.game.cues.push(Cue { hook, subject, skip: run - 1, request });
+            return Ok(());
+        }
+        match &command {
+            Command::Now(Request::Set(param, value)) => self.set(param, *value),
+            Command::Now(Request::Send(event, data)) => self.send(event, data),
+            Command::Now(Request::Goto(state, how)) => self.goto(state, *how),
+            Command::Now(Request::Raise(_)) | Command::During(..) => Ok(()),
             Command::Tick(dt) => self.machine.tick(*dt, &mut self.game).map_err(about(name)),
             Command::Wait(length) => self.wait(*length).map_err(about(name)),
-            Command::Reload(path) => {
-                let chart = demeanor_formats::load(self.folder.join(path.as_str()))
-                    .map_err(Failure::File)?;
-                self.machine.reload(chart, &mut self.game).map_err(about(path))
+            Command::FixedUpdate(dt) => {
+                self.machine.fixed_update(*dt, &mut self.game).map_err(about(name))
             }
+            Command::Settle => self.machine.start(&mut self.game).map_err(about(name)),
+            Command::Save(None) => {
+                self.slot = Some(self.machine.save());
+                Ok(())
+            }
+            Command::Save(Some(path)) => {
+                let text = format!("{:#}\n", serde_json::json!(self.machine.save()));
+                Ok(demeanor_formats::write_atomically(
+                    self.folder.join(path.as_str()),
+                    text.as_bytes(),
+                )?)
+            }
+            Command::Load(contents) => self.load(name, contents.as_ref()),
+            Command::Reload(contents) => {
+                let chart = match contents {
+                    Contents::File(path) => {
+                        demeanor_formats::load(self.folder.join(path.as_str()))?
+                    }
+                    Contents::Inline(json) => Source::new("<inline>", json).chart(Format::Json)?,
+                };
+                self.machine.reload(chart, &mut self.game).map_err(about(name))
+            }
+            Command::Why(subject, data) => self.why(subject, data),
             Command::Expect(states) => states.iter().try_for_each(|state| self.expect(state)),
             Command::ExpectIf(guard) => {
                 match self.machine.evaluate(guard, &self.game).map_err(about(guard))? {
@@ -91,23 +138,57 @@ impl Session {
     }
 
     fn set(&mut self, name: &Text, value: Value) -> Result<(), Failure> {
-        let chart = self.machine.chart();
-        let is_param = chart.param(name.as_str()).is_ok();
-        let guard = chart.guard(name.strip_suffix("()").unwrap_or(name));
-        let problem = match (guard, value) {
-            _ if is_param => return self.machine.set(name.as_str(), value).map_err(about(name)),
-            (Ok(guard), Value::Bool(answer)) => {
-                self.game.answers.insert(guard.name().to_owned(), answer);
-                return Ok(());
-            }
-            (Ok(_), _) => Diagnostic::new(format!("the game guard `{name}` is a bool"))
-                .help("use `true` or `false`"),
-            (Err(_), _) => {
-                let known = chart.params().map(Named::name).chain(chart.guards().map(Named::name));
-                Diagnostic::unknown("parameter or game guard", name, known)
-            }
+        if !self.game.set_answer(self.machine.chart(), name, value).map_err(Failure::Script)? {
+            self.machine.set(name.as_str(), value).map_err(about(name))?;
+        }
+        Ok(())
+    }
+
+    fn goto(&mut self, name: &Text, how: Goto) -> Result<(), Failure> {
+        let state = self.machine.chart().state(name.as_str()).map_err(about(name))?.id();
+        if !self.machine.goto_with(state, how, &mut self.game).map_err(about(name))? {
+            self.remarks.push(
+                if self.machine.is_in(state) { "already there" } else { "not moved" }.to_owned(),
+            );
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, name: &Text, contents: Option<&Contents>) -> Result<(), Failure> {
+        let save = match contents {
+            Some(Contents::File(path)) => Source::open(self.folder.join(path.as_str()))?.save()?,
+            Some(Contents::Inline(json)) => Source::new("<inline>", json).save()?,
+            None => self.slot.clone().ok_or_else(|| {
+                Failure::Run(
+                    Diagnostic::new("nothing has been saved")
+                        .at(name.place())
+                        .help("`save` first, or name a file"),
+                )
+            })?,
         };
-        Err(Failure::Script(problem.at(name.place())))
+        let adjustments = self.machine.load(&save, &mut self.game).map_err(about(name))?;
+        self.warnings.extend(
+            adjustments.iter().map(|change| Diagnostic::new(change.to_string()).at(name.place())),
+        );
+        let leaves: Vec<String> = self.machine.leaves().map(Named::path).collect();
+        self.remarks.extend((!leaves.is_empty()).then(|| format!("in {}", leaves.join(" + "))));
+        Ok(())
+    }
+
+    fn why(&mut self, subject: &Text, data: &[(Text, Value)]) -> Result<(), Failure> {
+        let (machine, name) = (&self.machine, subject.as_str());
+        let is_event = machine.chart().events().any(|event| event.name() == name)
+            && machine.chart().state(name).is_err();
+        let answer = if is_event || !data.is_empty() {
+            machine.why_event_with(name, &fields(data), &self.game)
+        } else {
+            self.remarks.extend(machine.is_in(name).then(|| format!("{name} is active")));
+            machine.why(name, &self.game)
+        };
+        let answer = self.why.insert(answer.map_err(about(subject))?);
+        self.remarks.extend(answer.iter().map(Explanation::to_string));
+        self.remarks.extend(answer.is_empty().then(|| format!("no transition leads to {name}")));
+        Ok(())
     }
 
     fn send(&mut self, event: &Text, data: &[(Text, Value)]) -> Result<(), Failure> {
@@ -117,10 +198,8 @@ impl Session {
             warning.message = format!("no transition waits for the event `{event}`");
             self.warnings.push(warning.at(event.place()));
         }
-        let data: Vec<(&str, Value)> =
-            data.iter().map(|(field, value)| (field.as_str(), *value)).collect();
         self.machine
-            .send_with(event.as_str(), &data, &mut self.game)
+            .send_with(event.as_str(), &fields(data), &mut self.game)
             .map(drop)
             .map_err(about(event))
     }
@@ -165,7 +244,9 @@ impl Session {
 
 fn about(word: &Text) -> impl Fn(demeanor::Error) -> Failure {
     move |error| match error.kind() {
-        ErrorKind::EndlessLoop | ErrorKind::QueueFull => Failure::Run(placed(&error, word)),
+        ErrorKind::EndlessLoop | ErrorKind::QueueFull | ErrorKind::InvalidSave => {
+            Failure::Run(placed(&error, word))
+        }
         _ => Failure::Script(placed(&error, word)),
     }
 }

@@ -8,16 +8,53 @@ use demeanor::{Diagnostic, Goto, Value, def::Text};
 pub use words::{Words, comment};
 
 pub enum Command {
-    Set(Text, Value),
-    Send(Text, Vec<(Text, Value)>),
-    Goto(Text, Goto),
+    Now(Request),
+    /// A request for a hook to make in the next command, on this run of it.
+    During(Hook, Text, usize, Request),
     Tick(Duration),
     Wait(Duration),
-    Reload(Text),
+    FixedUpdate(Duration),
+    Settle,
+    Save(Option<Text>),
+    Load(Option<Contents>),
+    Reload(Contents),
+    Why(Text, Vec<(Text, Value)>),
     Expect(Vec<Text>),
     ExpectIf(Text),
     ExpectLog(Vec<String>),
 }
+
+/// What the game can ask for between calls, and a hook during one.
+pub enum Request {
+    Set(Text, Value),
+    Send(Text, Vec<(Text, Value)>),
+    Raise(Text),
+    Goto(Text, Goto),
+}
+
+pub enum Contents {
+    File(Text),
+    Inline(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hook {
+    Enter,
+    Update,
+    FixedUpdate,
+    Exit,
+    Change,
+    Do,
+}
+
+pub const HOOKS: [(&str, Hook); 6] = [
+    ("enter", Hook::Enter),
+    ("update", Hook::Update),
+    ("fixed-update", Hook::FixedUpdate),
+    ("exit", Hook::Exit),
+    ("change", Hook::Change),
+    ("do", Hook::Do),
+];
 
 /// Each command, what follows it, and what it does.
 pub const COMMANDS: &[(&str, &str, &str)] = &[
@@ -26,7 +63,13 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("goto", "STATE [force] [reenter]", "Changes state"),
     ("tick", "DURATION", "Lets time pass in one tick"),
     ("wait", "DURATION", "Lets time pass in ticks at --fps"),
+    ("fixed-update", "DURATION", "Runs a fixed update"),
+    ("settle", "", "Settles, and does nothing else"),
+    ("during", "HOOK NAME [N] REQUEST", "Has a hook set, send, raise or goto in the next command"),
+    ("save", "[FILE]", "Saves to a file, or to a slot in memory"),
+    ("load", "[FILE]", "Loads from a file, or from that slot"),
     ("reload", "CHART", "Swaps in a changed chart"),
+    ("why", "STATE|EVENT", "Says what keeps its transitions from firing"),
     ("expect", "STATE...", "Fails unless each is active"),
     ("expect-if", "GUARD", "Fails unless it holds"),
     ("expect-log", "[A, B, ...]", "Fails unless exactly this was logged since the last one"),
@@ -67,18 +110,56 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn command(&mut self) -> Result<Command, Diagnostic> {
         Ok(match self.name.as_str() {
-            "set" => Command::Set(self.word()?, self.value()?),
-            "send" => Command::Send(self.word()?, self.fields()?),
-            "goto" => Command::Goto(self.word()?, self.goto_options()?),
+            "set" | "send" | "goto" => Command::Now(self.request(self.name)?),
+            "during" => self.during()?,
             "tick" => Command::Tick(self.duration()?),
             "wait" => Command::Wait(self.duration()?),
-            "reload" => Command::Reload(self.word()?),
+            "fixed-update" => Command::FixedUpdate(self.duration()?),
+            "settle" => Command::Settle,
+            "save" => Command::Save(self.words.next()?),
+            "load" => Command::Load(self.contents()?),
+            "reload" => Command::Reload(self.contents()?.ok_or_else(|| self.incomplete())?),
+            "why" => Command::Why(self.word()?, self.fields()?),
             "expect" => Command::Expect([vec![self.word()?], self.words.all()?].concat()),
             "expect-if" => {
                 Command::ExpectIf(self.words.verbatim().ok_or_else(|| self.incomplete())?)
             }
             _ => Command::ExpectLog(self.log_entries()?),
         })
+    }
+
+    fn request(&mut self, verb: &Text) -> Result<Request, Diagnostic> {
+        Ok(match verb.as_str() {
+            "set" => Request::Set(self.word()?, self.value()?),
+            "send" => Request::Send(self.word()?, self.fields()?),
+            "raise" => Request::Raise(self.word()?),
+            "goto" => Request::Goto(self.word()?, self.goto_options()?),
+            _ => {
+                return Err(Diagnostic::unknown("request", verb, ["set", "send", "raise", "goto"])
+                    .at(verb.place()));
+            }
+        })
+    }
+
+    fn during(&mut self) -> Result<Command, Diagnostic> {
+        let name = self.word()?;
+        let hook = HOOKS.iter().find(|(known, _)| *known == name.as_str());
+        let (_, hook) = hook.ok_or_else(|| {
+            Diagnostic::unknown("hook", &name, HOOKS.map(|(known, _)| known)).at(name.place())
+        })?;
+        let (subject, next) = (self.word()?, self.word()?);
+        let (run, verb) = match next.parse() {
+            Ok(run @ 1..) => (run, self.word()?),
+            _ => (1, next),
+        };
+        Ok(Command::During(*hook, subject, run, self.request(&verb)?))
+    }
+
+    fn contents(&mut self) -> Result<Option<Contents>, Diagnostic> {
+        match self.words.json() {
+            Some(json) => Ok(Some(Contents::Inline(json))),
+            None => Ok(self.words.next()?.map(Contents::File)),
+        }
     }
 
     fn word(&mut self) -> Result<Text, Diagnostic> {

@@ -42,9 +42,13 @@ impl<'a> Words<'a> {
                 return Ok(Some(Text::new(word, self.advance(at + 1))));
             }
             let escaped = inside.next_if(|&(_, next)| {
-                c == '\\' && quote == '"' && matches!(next, '"' | '\\' | 'n')
+                c == '\\' && quote == '"' && matches!(next, '"' | '\\' | 'n' | 'r')
             });
-            word.push(escaped.map_or(c, |(_, next)| if next == 'n' { '\n' } else { next }));
+            word.push(escaped.map_or(c, |(_, next)| match next {
+                'n' => '\n',
+                'r' => '\r',
+                _ => next,
+            }));
         }
         Err(Diagnostic::new("a quote is not closed")
             .at(self.advance(rest.len()))
@@ -59,6 +63,13 @@ impl<'a> Words<'a> {
     pub fn eat(&mut self, wanted: char) -> bool {
         self.skip_spaces();
         self.rest().starts_with(wanted).then(|| self.advance(wanted.len_utf8())).is_some()
+    }
+
+    /// The rest of the line, if it is JSON.
+    pub fn json(&mut self) -> Option<String> {
+        self.skip_spaces();
+        let rest = self.rest();
+        rest.starts_with('{').then(|| self.advance(rest.len())).map(|_| rest.to_owned())
     }
 
     /// All up to the comment, as it is written.

@@ -2,6 +2,7 @@
 
 mod manual;
 mod run;
+mod saves;
 
 use std::{fs, path::Path, process::Command};
 

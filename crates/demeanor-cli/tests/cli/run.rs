@@ -27,7 +27,7 @@ fn run_json(script: &str) -> Output {
 
 #[test]
 fn every_example_and_scenario_passes_its_script() {
-    for (folder, least) in [("charts", 7), ("crates/demeanor-cli/tests/cli/scenarios", 15)] {
+    for (folder, least) in [("charts", 7), ("crates/demeanor-cli/tests/cli/scenarios", 16)] {
         let paths = fs::read_dir(Path::new(REPOSITORY).join(folder))
             .unwrap()
             .map(|entry| entry.unwrap().path());

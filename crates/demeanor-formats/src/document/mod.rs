@@ -74,7 +74,11 @@ pub(crate) fn to_yaml(def: &ChartDef) -> String {
 }
 
 pub(crate) fn to_json(def: &ChartDef) -> String {
-    format!("{:#}\n", emit::json(&to_node(def)))
+    format!("{:#}\n", to_json_value(def))
+}
+
+pub(crate) fn to_json_value(def: &ChartDef) -> serde_json::Value {
+    emit::json(&to_node(def))
 }
 
 /// The JSON Schema of chart files, for completion and checking in an editor.

@@ -25,7 +25,7 @@ pub(crate) use tables::*;
 pub(crate) use tree::{Ix, Kind, NONE, Node, ROOT, Scope, Tree};
 
 use crate::{
-    def::ChartDef,
+    def::{ChartDef, StateDef, TransitionDef},
     error::Result,
     value::{Bits, Type},
 };
@@ -139,6 +139,27 @@ impl Chart {
     /// The guards that the game answers.
     pub fn guards(&self) -> impl Iterator<Item = Named<'_, GuardId>> {
         self.all(&self.guards)
+    }
+
+    pub(crate) fn state_def(&self, state: Ix) -> &StateDef {
+        let Some(parent) = self.tree.lineage(state).nth(1) else { return &self.def.root };
+        &self.state_def(parent).states[usize::from(self.states[usize::from(state)].position)]
+    }
+
+    pub(crate) fn transition_def(&self, index: u32) -> &TransitionDef {
+        let source = self.transitions[index as usize].source;
+        &self.state_def(source).transitions
+            [(index - self.states[usize::from(source)].transitions.start) as usize]
+    }
+
+    pub(crate) fn is_listener(&self, index: u32) -> bool {
+        let source = &self.states[usize::from(self.transitions[index as usize].source)];
+        source.listeners.iter().any(|candidate| candidate.transition == index)
+    }
+
+    /// The first event that a transition waits for, with default data.
+    pub(crate) fn first_event(&self, index: u32) -> Option<&Event> {
+        self.transitions[index as usize].first_event.map(|event| &self.events[event].blank)
     }
 
     /// A state's transitions that open or close as time passes.

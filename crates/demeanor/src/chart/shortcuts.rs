@@ -139,8 +139,7 @@ fn without_event(chart: &Chart, leaf: Ix) -> Leaf {
     };
     let moments = lineage(chart, leaf)
         .flat_map(|state| state.moments.iter().map(|&after| (state.entering.slot, after)));
-    let are_fixed =
-        !chart.uses.waiting && !lineage(chart, leaf).any(|state| state.has_moving_moments);
+    let are_fixed = !lineage(chart, leaf).any(|state| state.has_moving_moments);
     Leaf {
         polls: candidates.into_iter().map(poll).collect(),
         moments: are_fixed.then(|| moments.collect()),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Entry, Ix, Scope, Step, Tree};
 use crate::{
     expr::{Bounds, Expr},
@@ -22,6 +24,8 @@ pub(crate) struct Layout {
     pub slots: usize,
     /// The slots, and after them the copies that history keeps.
     pub slots_and_history: usize,
+    /// The cells after those of the slots that say when a cooldown is over.
+    pub cooldowns: usize,
     pub cells: usize,
     /// Counts the random numbers that were used, in a chart that uses any.
     pub draws: Option<Cell>,
@@ -36,14 +40,14 @@ pub(crate) struct Uses {
     pub listeners: bool,
     pub next_frame: bool,
     pub finals: bool,
-    /// Buffers or delayed events.
-    pub waiting: bool,
     /// Eventless transitions or buffers, by which one change can bring on another.
     pub polling: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct State {
+    /// Its position among its parent's children.
+    pub position: Ix,
     pub entering: Step,
     pub exiting: Step,
     /// The transitions that compete, each list in priority order.
@@ -120,6 +124,7 @@ pub(crate) enum Lock {
 #[derive(Default)]
 pub(crate) struct Transition {
     pub source: Ix,
+    pub first_event: Option<u32>,
     pub force: bool,
     /// Whether it holds, rather than fires, when its targets are already active.
     pub can_hold: bool,
@@ -198,7 +203,8 @@ pub(crate) struct Timing {
 }
 
 /// With its source and targets, what a transition is recognised by in a changed chart.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Identity {
     /// Its events, or else `after`, `every` or nothing.
     pub trigger: String,

@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use serde::{Deserialize, Serialize};
+
 use super::Names;
 use crate::error::{Diagnostic, listing};
 
@@ -11,7 +13,9 @@ pub(crate) type Ix = u16;
 pub(crate) const ROOT: Ix = 0;
 pub(crate) const NONE: Ix = Ix::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The order of the variants is part of the save format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
     Ordinary,
     Parallel,
@@ -51,6 +55,8 @@ pub(crate) struct Tree {
     pub names: Names,
     /// Each state, by its parent and the first state that has its name.
     children: HashMap<(Ix, u32), Ix>,
+    /// Each state, by its parent and a name that it had in an earlier chart.
+    pub renamed: HashMap<(Ix, String), Ix>,
 }
 
 impl Node {
@@ -140,9 +146,12 @@ impl Tree {
         names.join("/")
     }
 
-    /// The state at exactly this path. The root's is empty.
+    /// The state that has this path, or had it in an earlier chart. The root's is empty.
     pub fn at_path(&self, path: &str) -> Option<Ix> {
-        if path.is_empty() { Some(ROOT) } else { self.descend(ROOT, path.split('/')) }
+        path.split_terminator('/').try_fold(ROOT, |parent, name| {
+            self.child_at(parent, name)
+                .or_else(|| self.renamed.get(&(parent, name.to_owned())).copied())
+        })
     }
 
     /// The state that `reference` means when `source` uses it.
@@ -202,7 +211,7 @@ impl Tree {
         reference.rsplit('/').all(|name| names.next() == Some(name))
     }
 
-    fn child_at(&self, parent: Ix, reference: &str) -> Option<Ix> {
+    pub fn child_at(&self, parent: Ix, reference: &str) -> Option<Ix> {
         self.descend(parent, reference.rsplit('/').take(1))
             .filter(|&s| self.path_ends_with(s, reference))
     }

@@ -24,6 +24,8 @@ pub(super) struct Alarms {
     blocks: u64,
 }
 
+clone_reusing!(Alarms { times, armed, blocks });
+
 impl Default for Alarms {
     fn default() -> Self {
         Self { times: Vec::new(), armed: [0; BLOCKS], blocks: 0 }

@@ -60,6 +60,25 @@ macro_rules! with_blocks {
     };
 }
 
+impl Clone for Column {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Bool(blocks) => Self::Bool(blocks.clone()),
+            Self::Int(blocks) => Self::Int(blocks.clone()),
+            Self::Float(blocks) => Self::Float(blocks.clone()),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Self::Bool(blocks), Self::Bool(source)) => blocks.clone_from(source),
+            (Self::Int(blocks), Self::Int(source)) => blocks.clone_from(source),
+            (Self::Float(blocks), Self::Float(source)) => blocks.clone_from(source),
+            (column, source) => *column = source.clone(),
+        }
+    }
+}
+
 impl Column {
     #[inline]
     pub fn get(&self, index: usize) -> Bits {
@@ -76,10 +95,13 @@ impl Column {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Columns {
     columns: Vec<Column>,
     defaults: Vec<Bits>,
 }
+
+clone_reusing!(Columns { columns, defaults });
 
 impl Columns {
     pub fn new(chart: &Chart) -> Self {

@@ -12,6 +12,7 @@ mod page;
 mod program;
 mod queries;
 mod reload;
+mod save;
 mod sweep;
 mod watch;
 mod worker;
@@ -24,15 +25,16 @@ use fearless_simd::Level;
 use happenings::Journal;
 pub use happenings::{Happening, What};
 use page::{Page, Seat};
+pub use save::CrowdSnapshot;
 use sweep::Sweep;
 use watch::Watches;
-use worker::{Call, Worker, World};
+use worker::{Worker, World};
 
 use crate::{
     chart::{Chart, EventId, GuardId, Lookup, NO_DATA, ParamId, StateId},
     error::{Diagnostic, ErrorKind, Result},
     name::Name,
-    step::{self, Goto},
+    step::{self, Call, Goto},
     time::Seconds,
     value::Value,
 };

@@ -61,7 +61,7 @@ pub(super) struct Page {
     slots_per_agent: usize,
     /// Each agent's cells together, since they are only read one agent at a time.
     cells: Vec<Nanos>,
-    /// Empty if no event can wait in this chart.
+    /// Empty until an event has to wait.
     waiting: Vec<Waiting>,
     generations: Vec<u16>,
     pub alarms: Alarms,
@@ -72,6 +72,18 @@ pub(super) struct Page {
     /// For each column, the blocks that were written since the last sweep. One more is for the states.
     pub changed: Vec<u64>,
 }
+
+clone_reusing!(Page {
+    slots,
+    slots_per_agent,
+    cells,
+    waiting,
+    generations,
+    alarms,
+    restless,
+    sightings,
+    changed
+});
 
 impl Page {
     pub fn new(world: &World) -> Self {
@@ -96,12 +108,6 @@ impl Page {
         let (chart, blocks) = (&world.chart, self.generations.len() / LANES + 1);
         grow(&mut self.slots, blocks, self.slots_per_agent, [NONE; LANES]);
         grow(&mut self.cells, blocks, chart.layout.cells * LANES, UNSET);
-        grow(
-            &mut self.waiting,
-            blocks,
-            usize::from(chart.uses.waiting) * LANES,
-            Waiting::default(),
-        );
         grow(&mut self.generations, blocks, LANES, 0);
         grow(&mut self.alarms.times, blocks, 1, [0; LANES]);
     }
@@ -132,8 +138,13 @@ impl Page {
     }
 
     #[inline]
-    pub fn waiting_mut(&mut self, seat: Seat) -> Option<&mut Waiting> {
-        self.waiting.get_mut(seat.in_page())
+    pub fn swap_waiting(&mut self, seat: Seat, waiting: &mut Waiting) {
+        if waiting.len() > 0 && seat.in_page() >= self.waiting.len() {
+            self.waiting.resize_with(self.generations.len(), Waiting::default);
+        }
+        if let Some(stored) = self.waiting.get_mut(seat.in_page()) {
+            std::mem::swap(stored, waiting);
+        }
     }
 
     pub fn set_generation(&mut self, seat: Seat, generation: u16) {
@@ -154,7 +165,7 @@ impl Page {
         rows.iter_mut().for_each(|row| row[seat.lane] = NONE);
         self.cells[seat.in_page() * chart.layout.cells..][..chart.layout.cells].fill(UNSET);
         self.sightings.iter_mut().for_each(|watch| watch.matters[seat.block] &= !(1 << seat.lane));
-        self.waiting_mut(seat).map(std::mem::take);
+        self.swap_waiting(seat, &mut Waiting::default());
         self.alarms.set(seat, 0, NEVER);
         self.restless[seat.block] &= !(1 << seat.lane);
     }

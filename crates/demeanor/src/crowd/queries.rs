@@ -116,11 +116,20 @@ impl Crowd {
     }
 
     pub(super) fn copy(&self, seat: Seat) -> Agent {
-        let (page, mut agent) = (&self.pages[seat.page], Agent::new(&self.world.chart, 0));
-        page.read(seat, &self.world, &mut agent);
-        agent.status.seed = self.world.seed_of(page.agent(seat));
-        agent.waiting = page.waiting(seat).cloned().unwrap_or_default();
+        let mut agent = Agent::new(&self.world.chart, 0);
+        self.copy_into(seat, &mut agent);
         agent
+    }
+
+    pub(super) fn copy_into(&self, seat: Seat, agent: &mut Agent) {
+        let page = &self.pages[seat.page];
+        page.read(seat, &self.world, agent);
+        agent.status.seed = self.world.seed_of(page.agent(seat));
+        agent.waiting.clone_from(page.waiting(seat).unwrap_or(&Default::default()));
+    }
+
+    pub(super) fn generations(&self) -> impl ExactSizeIterator<Item = u16> {
+        (0..self.seats).map(Seat::of).map(|seat| self.pages[seat.page].agent(seat).generation)
     }
 
     /// For each block, its first seat and the agents that are in a state.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{
     Crowd,
-    columns::Columns,
     page::Seat,
     worker::{Scribe, Worker},
 };
@@ -22,25 +21,17 @@ impl Crowd {
     /// loop. It reports them as [`tick`](Self::tick) does.
     pub fn reload(&mut self, chart: Arc<Chart>) -> Result<()> {
         let first_failure = self.journal().open();
-        let mut next = self.vacant_twin(chart);
+        let mut next = self.empty_twin(chart);
+        next.add_seats(self.generations(), self.free.clone());
         let mut journal = std::mem::take(self.journal());
         journal.retire(Arc::clone(&self.world.chart));
         next.workers[0].journal = journal;
         let (old, new) = (Arc::clone(&self.world.chart), Arc::clone(&next.world.chart));
-        let columns =
-            |chart: &Chart, name: &str| Some(Columns::of_guard(chart, chart.guards.first(name)?));
-        let answers: Vec<(usize, usize)> = old
-            .guards
-            .iter()
-            .filter_map(|name| columns(&old, name).zip(columns(&new, name)))
-            .collect();
-
         let mut work = Work::default();
         for id in self.agents() {
             let seat = Seat::of(id.index);
-            for &(old, new) in &answers {
-                next.write(id.index, new, self.world.columns[old].get(id.index()));
-            }
+            // An answer to a guard that is gone is simply dropped.
+            self.true_guards(id).for_each(|guard| _ = next.answer(id, guard, true));
             let worker = &mut next.workers[0];
             worker.journal.chart -= 1;
             let mut scribe = Scribe { world: &self.world, agent: id, journal: &mut worker.journal };
@@ -57,14 +48,11 @@ impl Crowd {
         self.collect(first_failure)
     }
 
-    /// A crowd with this one's ids, clock and settings, whose agents have not started.
-    pub(super) fn vacant_twin(&self, chart: Arc<Chart>) -> Self {
+    /// A crowd with this one's clock and settings.
+    pub(super) fn empty_twin(&self, chart: Arc<Chart>) -> Self {
         let mut twin = Self::with_seed(chart, self.world.seed);
         (twin.world.now, twin.world.level) = (self.world.now, self.world.level);
         twin.workers.resize_with(self.workers.len(), || Worker::new(&twin.world.chart));
-        let generations =
-            (0..self.seats).map(Seat::of).map(|seat| self.pages[seat.page].agent(seat).generation);
-        twin.add_seats(generations, self.free.clone());
         twin
     }
 

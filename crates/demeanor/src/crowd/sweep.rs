@@ -5,8 +5,9 @@ use fearless_simd::{Simd, dispatch};
 use super::{
     lanes::{self, Blocks, LANES, Scratch},
     page::{BLOCKS, Page, Seat, ones},
-    worker::{Call, Worker, World},
+    worker::{Worker, World},
 };
+use crate::step::Call;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sweep<'a> {
@@ -107,7 +108,7 @@ impl Sweep<'_> {
                     }
                 }
             }
-            Call::Settle | Call::Goto(..) => {}
+            Call::Settle | Call::FixedUpdate(_) | Call::Goto(..) => {}
         }
         let is_awake =
             |block: usize| u64::from(awake.unsettled[block] | awake.called[block] != 0) << block;

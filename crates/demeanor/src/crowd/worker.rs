@@ -13,10 +13,10 @@ use super::{
     watch::Watches,
 };
 use crate::{
-    chart::{ActionId, Chart, Event, GuardId, Ix, Named, ROOT, State, Step},
+    chart::{ActionId, Chart, GuardId, Named, ROOT, State, Step},
     error::Result,
     random,
-    step::{Agent, Cx, Goto, Host, Run, Work},
+    step::{Agent, Call, Cx, Host, Run, Work},
     time::Nanos,
     value::Bits,
 };
@@ -59,14 +59,6 @@ impl World {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Call<'a> {
-    Settle,
-    Tick(Nanos),
-    Send(&'a Event),
-    Goto(Ix, Goto),
-}
-
 /// What one thread needs, however many agents it steps.
 pub(super) struct Worker {
     pub agent: Agent,
@@ -105,15 +97,8 @@ impl Worker {
     ) -> bool {
         page.read(seat, world, &mut self.agent);
         self.agent.status.is_settled = is_settled;
-        if let Some(waiting) = page.waiting_mut(seat) {
-            std::mem::swap(waiting, &mut self.agent.waiting);
-        }
-        self.perform(world, page, seat, |run, host| match call {
-            Call::Tick(dt) => run.tick(dt, host).map(|()| true),
-            Call::Settle => run.call(host, |_, _| true),
-            Call::Send(event) => run.call(host, |run, host| run.deliver(event, host)),
-            Call::Goto(target, how) => run.call(host, |run, host| run.goto(target, how, host)),
-        })
+        page.swap_waiting(seat, &mut self.agent.waiting);
+        self.perform(world, page, seat, |run, host| run.perform_call(call, host))
     }
 
     /// Makes a call on the worker's agent, and stores that in a seat.
@@ -151,9 +136,7 @@ impl Worker {
             page.make_restless(seat);
         }
         page.write(seat, world, agent);
-        if let Some(waiting) = page.waiting_mut(seat) {
-            std::mem::swap(waiting, &mut agent.waiting);
-        }
+        page.swap_waiting(seat, &mut agent.waiting);
         outcome.unwrap_or_else(|error| {
             journal.failures.push((id, error));
             false

@@ -39,6 +39,12 @@ impl StateDef {
         self
     }
 
+    /// Adds a name that it had in an earlier chart, by which saves still find it.
+    pub fn formerly(mut self, name: impl Name) -> Self {
+        self.formerly.push(name.into());
+        self
+    }
+
     /// Lets only a forced transition exit it for this long.
     pub fn lock(self, time: impl Seconds) -> Self {
         Self { lock: Some(Text::of_seconds(time)), ..self }

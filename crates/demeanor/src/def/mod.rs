@@ -65,6 +65,8 @@ pub struct EventDef {
 pub struct StateDef {
     /// Its name: any text without `/`.
     pub name: Text,
+    /// The names that it had in earlier charts, by which saves still find it.
+    pub formerly: Vec<Text>,
     /// `parallel`, `final`, `history` or `deep-history`.
     pub kind: Option<Text>,
     /// The template to take keys from.
@@ -205,4 +207,39 @@ impl fmt::Display for ActionDef {
 
 pub(crate) fn joined(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+impl TransitionDef {
+    /// The states that it may lead to.
+    pub fn destinations(&self) -> Vec<&Text> {
+        self.to.iter().collect()
+    }
+
+    /// All but its targets, on one line for a person to read.
+    pub fn label(&self) -> String {
+        let list = |key: &str, items: String| (!items.is_empty()).then(|| format!("{key} {items}"));
+        let values = [
+            ("if", &self.guard),
+            ("after", &self.after),
+            ("before", &self.before),
+            ("every", &self.every),
+            ("cooldown", &self.cooldown),
+        ];
+        let values =
+            values.into_iter().filter_map(|(key, text)| Some(format!("{key} {}", text.as_ref()?)));
+        let flags = [
+            ("listen", &self.listen),
+            ("next-frame", &self.next_frame),
+            ("reenter", &self.reenter),
+            ("force", &self.force),
+        ];
+        let flags = flags.into_iter().filter(|(_, text)| {
+            text.as_ref().is_some_and(|text| text.eq_ignore_ascii_case("true"))
+        });
+        let keys = list("on", joined(&self.on))
+            .into_iter()
+            .chain(values)
+            .chain(flags.map(|(key, _)| key.to_owned()));
+        joined(keys.chain(list("do", joined(&self.actions))))
+    }
 }

@@ -82,6 +82,7 @@ impl Expander<'_> {
 
         // What the state overrides needs no arguments, though it may still mention them.
         let mut overridden = StateDef::default();
+        override_with(&state.formerly, &mut template.formerly, &mut overridden.formerly);
         override_with(&state.kind, &mut template.kind, &mut overridden.kind);
         override_with(&state.initial, &mut template.initial, &mut overridden.initial);
         override_with(&state.lock, &mut template.lock, &mut overridden.lock);
@@ -98,6 +99,7 @@ impl Expander<'_> {
         state.lock = state.lock.take().or(template.lock);
         state.enter = state.enter.take().or(template.enter);
         state.exit = state.exit.take().or(template.exit);
+        state.formerly.append(&mut template.formerly);
         state.states.append(&mut template.states);
         state.transitions.append(&mut template.transitions);
         (state.template, state.arguments) = (template.template, template.arguments);
@@ -152,6 +154,7 @@ impl<'a> Filler<'a> {
     fn state(&mut self, state: &mut StateDef) {
         *self.bytes += size_of_val(state) + size_of_val(&state.transitions[..]);
         self.text(&mut state.name);
+        self.list(&mut state.formerly);
         self.optional([&mut state.kind, &mut state.template, &mut state.lock]);
         state.arguments.iter_mut().for_each(|argument| self.list(&mut argument.values));
         if let Some(initial) = &mut state.initial {

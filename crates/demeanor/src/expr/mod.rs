@@ -12,6 +12,7 @@ pub(crate) use bounds::Bounds;
 pub(crate) use check::{Scope, Typed, compile};
 pub(crate) use lex::{leading_name, quoted};
 pub(crate) use op::{Math, Op};
+pub(crate) use parse::conjuncts;
 
 use crate::{error::Diagnostic, value::Bits};
 
@@ -53,6 +54,22 @@ impl Expr {
             }
         }
         value
+    }
+}
+
+impl Expr {
+    /// Visits each parameter (`Ok`) and each other input (`Err`) that it reads.
+    pub fn for_each_read(&self, visit: &mut impl FnMut(Result<u32, Input>)) {
+        for operand in
+            std::iter::once(&self.first).chain(self.steps.iter().map(|(_, operand)| operand))
+        {
+            match operand {
+                Operand::Constant(_) => {}
+                Operand::Param(param) => visit(Ok(*param)),
+                Operand::Input(input) => visit(Err(*input)),
+                Operand::Nested(inner) => inner.for_each_read(visit),
+            }
+        }
     }
 }
 

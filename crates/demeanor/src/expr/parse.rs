@@ -69,6 +69,20 @@ pub(super) fn parse(text: &str) -> Result<Syntax<'_>, Mistake> {
     }
 }
 
+/// The parts that all have to be true for a guard to hold.
+pub(crate) fn conjuncts(text: &str) -> Vec<&str> {
+    fn split<'a>(syntax: &Syntax, text: &'a str) -> Vec<&'a str> {
+        match &syntax.node {
+            Node::Chain(first, rest) if rest[0].0 == Operator::And => std::iter::once(&**first)
+                .chain(rest.iter().map(|(_, part)| part))
+                .flat_map(|part| split(part, text))
+                .collect(),
+            _ => vec![&text[syntax.span.clone()]],
+        }
+    }
+    parse(text).map_or_else(|_| vec![text], |syntax| split(&syntax, text))
+}
+
 struct Parser<'a> {
     text: &'a str,
     token: Token<'a>,

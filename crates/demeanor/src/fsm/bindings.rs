@@ -16,6 +16,7 @@ pub(super) enum Phase {
     Enter,
     Update,
     FixedUpdate,
+    Loaded,
     Exit,
 }
 
@@ -146,6 +147,7 @@ impl<T, L: Lend<T>> Dispatch<'_, '_, T, L> {
                     object.check(self.owner, cx);
                 }
                 (Code::Object(object), Phase::FixedUpdate) => object.fixed_update(self.owner, cx),
+                (Code::Object(object), Phase::Loaded) => object.loaded(self.owner, cx),
                 (Code::Object(object), Phase::Exit) => object.exit(self.owner, cx),
                 (Code::Closure(own, hook), _) if *own == phase => hook(self.owner, cx),
                 _ => {}
@@ -165,6 +167,10 @@ impl<T, L: Lend<T>> Host for Dispatch<'_, '_, T, L> {
 
     fn fixed_update(&mut self, cx: &mut Cx) {
         self.run(Phase::FixedUpdate, cx);
+    }
+
+    fn loaded(&mut self, cx: &mut Cx) {
+        self.run(Phase::Loaded, cx);
     }
 
     fn exit(&mut self, cx: &mut Cx) {

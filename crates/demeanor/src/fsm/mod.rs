@@ -4,6 +4,7 @@ mod bindings;
 mod builder;
 mod closures;
 mod edit;
+mod save;
 mod state;
 
 use std::{any::Any, fmt};

@@ -38,6 +38,10 @@ pub trait State<T: ?Sized> {
     /// Runs in each [`fixed_update`](crate::Fsm::fixed_update) while the state is active.
     fn fixed_update(&mut self, owner: &mut T, cx: &mut Cx) {}
 
+    /// Runs in place of [`enter`](Self::enter) when a save in which the state is active has been
+    /// loaded, to set up again what the save does not hold.
+    fn loaded(&mut self, owner: &mut T, cx: &mut Cx) {}
+
     /// Runs when the state is exited.
     fn exit(&mut self, owner: &mut T, cx: &mut Cx) {}
 }

@@ -65,7 +65,7 @@ impl Run<'_> {
         match send.after.as_ref().map_or(0, |after| self.measure(after, cause.event, host)) {
             0 => self.request(Request::Event(event)),
             delay => self.delay(Delayed {
-                event,
+                request: Request::Event(event),
                 due: self.agent.status.now.saturating_add(delay),
                 id: send.id,
             }),

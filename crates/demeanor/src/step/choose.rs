@@ -130,7 +130,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn lock_in_the_way(&self, transition: &Transition, host: &impl Host) -> Option<Ix> {
+    pub(super) fn lock_in_the_way(&self, transition: &Transition, host: &impl Host) -> Option<Ix> {
         let exited = self.scopes(transition).flat_map(|scope| &self.agent.slots[scope.slots()]);
         exited.copied().filter(|&state| state != NONE).find(|&state| {
             match &self.state(state).lock {

@@ -53,7 +53,7 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn update<H: Host>(&mut self, host: &mut H, hook: impl Fn(&mut H, &mut Cx)) {
+    pub(super) fn update<H: Host>(&mut self, host: &mut H, hook: impl Fn(&mut H, &mut Cx)) {
         self.for_each_active(|run, state| {
             if state != ROOT {
                 hook(host, &mut run.cx(state, Cause::NONE));
@@ -89,7 +89,7 @@ impl Run<'_> {
                 self.watch_timers(count);
             }
             self.move_clock(moment);
-            if self.chart.uses.waiting {
+            if !self.agent.waiting.buffered.is_empty() {
                 self.agent.waiting.buffered.retain(|&(_, last_moment)| moment <= last_moment);
             }
             self.agent.status.is_settled = false;
@@ -145,7 +145,9 @@ impl Run<'_> {
     fn next_moment(&self) -> Nanos {
         let Agent { status, cells, .. } = &*self.agent;
         let leaf = self.chart.shortcuts.leaves.get(usize::from(status.leaf));
-        let Some(moments) = leaf.and_then(|leaf| leaf.moments.as_deref()) else {
+        let Some(moments) =
+            leaf.and_then(|leaf| leaf.moments.as_deref()).filter(|_| self.agent.waiting.len() == 0)
+        else {
             return self.search_next_moment();
         };
         let mut next = NEVER;

@@ -2,11 +2,11 @@ use std::time::Duration;
 
 use super::{Cause, Run, queues::Request};
 use crate::{
-    chart::{Chart, EventId, Ix, Lookup, NONE, Named, ParamId, ROOT, StateId},
+    chart::{Chart, Event, EventId, Ix, Lookup, NONE, Named, ParamId, ROOT, StateId},
     error::Result,
     name::Name,
     time,
-    value::Value,
+    value::{Bits, Value},
 };
 
 /// How a `goto` treats locks and a target that is already active.
@@ -33,6 +33,15 @@ impl Goto {
     pub fn reenter(self) -> Self {
         Self { reenter: true, ..self }
     }
+}
+
+/// What a hook asks of its machine.
+#[derive(Clone, Copy)]
+pub(crate) enum Ask {
+    Set(u32, Bits),
+    Send(Event),
+    Raise(Event),
+    Goto(Ix, Goto),
 }
 
 /// What a hook can see of its machine, and ask of it.
@@ -129,7 +138,7 @@ impl<'a> Cx<'a> {
     /// Sets a parameter at once.
     pub fn set(&mut self, param: impl Lookup<ParamId>, value: impl Into<Value>) {
         let checked = self.chart().check_param(param, value.into());
-        self.carry_out(checked, |run, (param, bits)| run.assign(param, bits));
+        self.ask(checked.map(|(param, bits)| Ask::Set(param, bits)));
     }
 
     /// Queues a change of state. Nothing happens if it is active already, or a lock is in the way.
@@ -142,7 +151,7 @@ impl<'a> Cx<'a> {
         let tree = &self.chart().tree;
         let target =
             state.index_by(self.chart(), |name| tree.resolve(self.state, name).map(u32::from));
-        self.carry_out(target, |run, target| run.request(Request::Goto(target as Ix, how)));
+        self.ask(target.map(|target| Ask::Goto(target as Ix, how)));
     }
 
     /// Queues an event, behind all that is waiting.
@@ -157,13 +166,13 @@ impl<'a> Cx<'a> {
         data: &[(impl Name, impl Into<Value> + Copy)],
     ) {
         let event = self.chart().make_event(event, data);
-        self.carry_out(event, |run, event| run.request(Request::Event(event)));
+        self.ask(event.map(Ask::Send));
     }
 
     /// Queues an event ahead of those that were sent, as the `raise` action does.
     pub fn raise(&mut self, event: impl Lookup<EventId>) {
         let event = self.chart().make_event(event, crate::chart::NO_DATA);
-        self.carry_out(event, |run, event| run.raise(event));
+        self.ask(event.map(Ask::Raise));
     }
 
     #[inline]
@@ -171,12 +180,24 @@ impl<'a> Cx<'a> {
         self.run.agent.status.now
     }
 
-    fn carry_out<T>(&mut self, checked: Result<T>, act: impl FnOnce(&mut Run, T)) {
-        match checked {
-            Ok(value) => act(&mut self.run, value),
+    pub(crate) fn take_asks(&mut self) -> Vec<Ask> {
+        self.run.work.asks.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    #[inline]
+    fn ask(&mut self, ask: Result<Ask>) {
+        let run = &mut self.run;
+        if let (Some(asks), Ok(ask)) = (&mut run.work.asks, &ask) {
+            asks.push(*ask);
+        }
+        match ask {
+            Ok(Ask::Set(param, bits)) => run.assign(param, bits),
+            Ok(Ask::Send(event)) => run.request(Request::Event(event)),
+            Ok(Ask::Raise(event)) => run.raise(event),
+            Ok(Ask::Goto(target, how)) => run.request(Request::Goto(target, how)),
             Err(error) => {
-                self.run.work.error.get_or_insert(error);
-                self.run.agent.status.is_settled = false;
+                run.work.error.get_or_insert(error);
+                run.agent.status.is_settled = false;
             }
         }
     }

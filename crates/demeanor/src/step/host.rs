@@ -38,6 +38,9 @@ pub trait Host {
     /// [`Cx::state`] is being exited. Its `exit` actions follow.
     fn exit(&mut self, cx: &mut Cx) {}
 
+    /// [`Cx::state`] is active in a save that has just been loaded. Outer states come first.
+    fn loaded(&mut self, cx: &mut Cx) {}
+
     /// A transition or a `goto` that changed the active states is complete.
     fn changed(&mut self, cx: &mut Cx) {}
 

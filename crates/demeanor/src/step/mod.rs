@@ -1,6 +1,7 @@
 //! The rules of what a machine does, written once for all who run a chart.
 
 mod actions;
+mod agent;
 mod choose;
 mod clock;
 mod cx;
@@ -11,52 +12,23 @@ mod record;
 mod regions;
 mod restore;
 mod settle;
+mod why;
 
+pub(crate) use agent::Agent;
 pub(crate) use clock::tick_length;
+pub(crate) use cx::Ask;
 pub use cx::{Cx, Goto};
 pub use host::Host;
 pub(crate) use host::{Absent, Lookout};
 pub(crate) use queues::{Waiting, Work};
+pub(crate) use settle::Call;
 
 use crate::{
-    chart::{Chart, Event, EventFilter, Ix, Kind, Lookup, NONE, ROOT, State, StateId, Tree, UNSET},
+    chart::{Chart, Event, Ix, Kind, Lookup, NONE, ROOT, State, StateId, Tree},
     expr::{Expr, Input},
     time::Nanos,
     value::Bits,
 };
-
-/// All that one agent knows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Agent {
-    /// The active states (see [`Node`](crate::chart::Node)), then what history remembers.
-    pub slots: Vec<Ix>,
-    /// The time at which each slot's state was entered, then the cells that the chart lays out.
-    pub cells: Vec<Nanos>,
-    pub params: Vec<Bits>,
-    pub waiting: Waiting,
-    pub status: Status,
-    /// The chart's, kept here because the sooner a mispredicted branch is decided the less it costs.
-    wanted: EventFilter,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Status {
-    pub now: Nanos,
-    /// Nothing opens, closes or falls due before this. Zero when that has to be worked out anew.
-    pub quiet_until: Nanos,
-    pub seed: u64,
-    /// The state that was entered last, which without regions is the one active leaf.
-    pub leaf: Ix,
-    /// Its slot, at hand sooner than from the chart.
-    pub leaf_slot: Ix,
-    /// The leaf that was exited last, or the root.
-    pub previous: Ix,
-    /// Whether settling again would change nothing.
-    pub is_settled: bool,
-    /// False before the start, and from a call's start to its end, so also after a hook panicked.
-    pub is_whole: bool,
-    pub is_finished: bool,
-}
 
 /// One call on an agent.
 pub(crate) struct Run<'a> {
@@ -78,37 +50,6 @@ pub(crate) struct Cause<'a> {
 
 impl Cause<'_> {
     pub const NONE: Self = Self { source: NONE, targets: &[], event: None, moves: false };
-}
-
-impl Agent {
-    /// An agent that has not started.
-    pub fn new(chart: &Chart, seed: u64) -> Self {
-        Self {
-            slots: vec![NONE; chart.layout.slots_and_history],
-            cells: vec![UNSET; chart.layout.cells],
-            params: chart.params.defaults.clone(),
-            waiting: Waiting::default(),
-            wanted: chart.shortcuts.wanted,
-            status: Status { seed, ..Status::default() },
-        }
-    }
-
-    /// Works out what follows from the slots, once they were filled other than by entering.
-    #[inline]
-    pub fn work_out_status(&mut self, chart: &Chart) {
-        let slot =
-            self.slots[..chart.layout.slots].iter().rposition(|&state| state != NONE).unwrap_or(0);
-        (self.status.leaf, self.status.leaf_slot) = (self.slots[slot], slot as Ix);
-        self.status.is_finished = match chart.uses.regions {
-            true => chart.uses.finals && is_complete(&chart.tree, &self.slots, ROOT),
-            false => slot == 1 && chart.tree[self.status.leaf].kind == Kind::Final,
-        };
-    }
-
-    #[inline(always)]
-    pub fn run<'a>(&'a mut self, chart: &'a Chart, work: &'a mut Work) -> Run<'a> {
-        Run { chart, agent: self, work }
-    }
 }
 
 #[inline]

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use super::{Goto, Run, regions::Chosen};
+use super::{Ask, Goto, Run, regions::Chosen};
 use crate::{
     chart::{Entry, Event, Ix},
     error::{Diagnostic, Error, ErrorKind},
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The events that an agent keeps between calls.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(crate) struct Waiting {
     /// Oldest first, each with the last moment at which it may be taken.
     pub buffered: Vec<(Event, Nanos)>,
@@ -22,14 +22,16 @@ pub(crate) struct Waiting {
     pub delayed: VecDeque<Delayed>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+clone_reusing!(Waiting { buffered, delayed });
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Delayed {
-    pub event: Event,
+    pub request: Request,
     pub due: Nanos,
     pub id: Option<u32>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Request {
     Event(Event),
     Goto(Ix, Goto),
@@ -53,6 +55,8 @@ pub(crate) struct Work {
     pub(super) watches_guards: bool,
     /// Whether a parameter was changed, for the caller to clear.
     pub has_assigned: bool,
+    /// What the hook at hand has asked for, while a call is being recorded.
+    pub asks: Option<Vec<Ask>>,
     /// What the call will return.
     pub(super) error: Option<Error>,
     /// Whether the error ends the call at once.
@@ -130,12 +134,25 @@ impl Run<'_> {
     pub(super) fn next_sent(&mut self) -> Option<Request> {
         let due =
             self.agent.waiting.delayed.pop_front_if(|delayed| delayed.due <= self.agent.status.now);
-        due.map(|delayed| Request::Event(delayed.event)).or_else(|| self.work.sent.pop_front())
+        due.map(|delayed| delayed.request).or_else(|| self.work.sent.pop_front())
     }
 
     #[inline(always)]
     pub(super) fn has_events(&self) -> bool {
         self.agent.waiting.len() | self.work.raised.len() | self.work.sent.len() != 0
+    }
+
+    /// Keeps what was raised and sent for the next call, since only `Waiting` outlives this one.
+    pub(super) fn put_off_queues(&mut self) {
+        let requests =
+            self.work.raised.drain(..).map(Request::Event).chain(self.work.sent.drain(..));
+        for request in requests.rev() {
+            self.agent.waiting.delayed.push_front(Delayed {
+                request,
+                due: self.agent.status.now,
+                id: None,
+            });
+        }
     }
 
     pub(super) fn clear_queues(&mut self) {

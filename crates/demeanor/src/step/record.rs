@@ -1,63 +1,20 @@
-//! An agent described by names and by elapsed or remaining times, so that it fits a changed chart.
+//! Describes an agent by names.
 
-use super::{Goto, Run, active, clock::PAST_FIRST_FRAME, queues::Request};
+use super::{Run, active, clock::PAST_FIRST_FRAME, queues::Request};
 use crate::{
-    chart::{Event, Identity, Ix, Kind, NONE, ROOT, UNSET},
-    time::Nanos,
+    chart::{Event, Ix, NONE, ROOT, UNSET},
+    save::{Queue, Record, RequestRecord, Spelt, StateRecord, TransitionRecord},
     value::Value,
 };
 
-pub(crate) struct Record {
-    pub time: Nanos,
-    pub seed: u64,
-    pub draws: u64,
-    pub previous: Option<String>,
-    pub params: Vec<(String, Value)>,
-    /// The active states in file order. The root's path is empty.
-    pub states: Vec<StateRecord>,
-    /// For each state with a history node, what was active inside it.
-    pub history: Vec<(String, Vec<String>)>,
-    /// For each state with a spent or cooling transition, all of its timed transitions.
-    pub transitions: Vec<(String, Vec<TransitionRecord>)>,
-    pub waiting: Vec<(Queue, RequestRecord)>,
-}
-
-pub(crate) struct StateRecord {
-    pub path: String,
-    pub kind: Kind,
-    pub elapsed: Nanos,
-    pub past_first_frame: bool,
-    /// The durations that were evaluated on entry.
-    pub durations: Vec<(String, Nanos)>,
-}
-
-pub(crate) struct TransitionRecord {
-    pub identity: Identity,
-    pub to: Vec<String>,
-    pub fired_ago: Option<Nanos>,
-    pub cooldown_left: Option<Nanos>,
-}
-
-pub(crate) enum Queue {
-    Raised,
-    Sent,
-    Buffered { left: Nanos },
-    Delayed { left: Nanos, id: Option<String> },
-}
-
-pub(crate) enum RequestRecord {
-    Event { name: String, owner: Option<String>, data: Vec<(String, Value)> },
-    Goto(String, Goto),
-}
-
 impl Run<'_> {
-    pub(super) fn record(&self) -> Record {
+    pub fn record(&self) -> Record {
         let (chart, tree) = (self.chart, &self.chart.tree);
         let every_state = || 0..chart.states.len() as Ix;
         let params = chart.params().map(|param| {
             (
                 param.name().to_owned(),
-                Value::from_bits(self.agent.params[param.index()], param.ty()),
+                Spelt(Value::from_bits(self.agent.params[param.index()], param.ty())),
             )
         });
         Record {
@@ -139,7 +96,7 @@ impl Run<'_> {
         });
         let delayed = self.agent.waiting.delayed.iter().map(|delayed| {
             let id = delayed.id.map(|id| self.chart.send_ids.get(id).to_owned());
-            (Queue::Delayed { left: delayed.due - now, id }, self.record_event(&delayed.event))
+            (Queue::Delayed { left: delayed.due - now, id }, self.record_request(&delayed.request))
         });
         raised.chain(sent).chain(buffered).chain(delayed).collect()
     }
@@ -147,7 +104,11 @@ impl Run<'_> {
     fn record_request(&self, request: &Request) -> RequestRecord {
         match request {
             Request::Event(event) => self.record_event(event),
-            Request::Goto(target, how) => RequestRecord::Goto(self.chart.tree.path(*target), *how),
+            Request::Goto(target, how) => RequestRecord::Goto {
+                state: self.chart.tree.path(*target),
+                force: how.force,
+                reenter: how.reenter,
+            },
         }
     }
 
@@ -156,7 +117,10 @@ impl Run<'_> {
         RequestRecord::Event {
             name: events.names.get(event.id).to_owned(),
             owner: events[event.id].owner.map(|owner| self.chart.tree.path(owner)),
-            data: events.values(event).map(|(field, value)| (field.to_owned(), value)).collect(),
+            data: events
+                .values(event)
+                .map(|(field, value)| (field.to_owned(), Spelt(value)))
+                .collect(),
         }
     }
 }

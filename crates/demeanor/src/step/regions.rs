@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Host, Run};
-use crate::chart::{Event, NONE, Scope};
+use super::{Host, Run, active};
+use crate::chart::{Event, Scope};
 
 /// The transitions that will fire together.
 #[derive(Default)]
@@ -18,6 +18,17 @@ pub(super) struct Chosen {
 }
 
 impl Chosen {
+    pub fn contains(&self, transition: u32) -> bool {
+        self.transitions.iter().flatten().any(|&(index, _)| index == transition)
+    }
+
+    /// A chosen transition that exits something in this scope.
+    pub fn owner_of(&self, scope: Scope) -> Option<u32> {
+        self.scopes[self.overlapping(scope)]
+            .iter()
+            .find_map(|&(_, owner)| Some(self.transitions[owner]?.0))
+    }
+
     fn overlapping(&self, scope: Scope) -> Range<usize> {
         let start = self.scopes.partition_point(|(other, _)| other.end <= scope.start);
         start..self.scopes.partition_point(|(other, _)| other.start < scope.end)
@@ -28,18 +39,11 @@ impl Run<'_> {
     #[inline(never)]
     pub(super) fn take_in_regions(&mut self, event: Option<&Event>, host: &mut impl Host) -> bool {
         let chart = self.chart;
-        let mut chosen: Option<Chosen> = None;
-        for slot in 0..chart.layout.slots {
-            let state = self.agent.slots[slot];
-            if state != NONE
-                && chart.tree[state].is_leaf()
-                && let Some(transition) = self.choose(state, event, host)
-            {
-                let chosen = chosen.get_or_insert_with(|| self.start_choosing());
-                self.admit_choice(chosen, transition);
-            }
+        let mut chosen = std::mem::take(&mut self.work.chosen);
+        if !self.choose_in_regions(&mut chosen, event, host) {
+            self.work.chosen = chosen;
+            return false;
         }
-        let Some(chosen) = chosen else { return false };
         let transition = |index: u32| &chart.transitions[index as usize];
         let owned = |&(scope, owner): &(Scope, usize)| {
             Some((scope, transition(chosen.transitions[owner]?.0)))
@@ -51,13 +55,27 @@ impl Run<'_> {
         true
     }
 
-    fn start_choosing(&mut self) -> Chosen {
-        let mut chosen = std::mem::take(&mut self.work.chosen);
+    /// Returns whether any leaf chose a transition.
+    #[inline]
+    pub(super) fn choose_in_regions(
+        &self,
+        chosen: &mut Chosen,
+        event: Option<&Event>,
+        host: &impl Host,
+    ) -> bool {
         chosen.transitions.clear();
-        chosen.scopes.clear();
-        chosen.sources.clear();
-        chosen.sources.resize(self.chart.layout.slots, false);
-        chosen
+        for leaf in
+            active(self.chart, &self.agent.slots).filter(|&state| self.chart.tree[state].is_leaf())
+        {
+            let Some(transition) = self.choose(leaf, event, host) else { continue };
+            if chosen.transitions.is_empty() {
+                chosen.scopes.clear();
+                chosen.sources.clear();
+                chosen.sources.resize(self.chart.layout.slots, false);
+            }
+            self.admit_choice(chosen, transition);
+        }
+        !chosen.transitions.is_empty()
     }
 
     fn admit_choice(&self, chosen: &mut Chosen, index: u32) {

@@ -1,16 +1,16 @@
-//! Carries an agent over to a changed chart (rule 10).
+//! Carries an agent over from a save, or to a changed chart (rules 9 and 10).
 
 use std::collections::{HashMap, VecDeque};
 
 use super::{
-    Cause, Host, Run, active,
+    Cause, Goto, Host, Run, active,
     clock::PAST_FIRST_FRAME,
     queues::{Delayed, Request},
-    record::{Queue, Record, RequestRecord, StateRecord, TransitionRecord},
 };
 use crate::{
     chart::{Chart, Events, Identity, Ix, Kind, NONE, ROOT, Tree},
     error::Result,
+    save::{Adjustment, Queue, Record, RequestRecord, Spelt, StateRecord, TransitionRecord},
     time::Nanos,
 };
 
@@ -50,28 +50,69 @@ impl Run<'_> {
         self.end()
     }
 
-    fn restore(&mut self, record: &Record) {
+    /// Takes on a save, on an agent that has not started.
+    pub fn load(&mut self, record: &Record, host: &mut impl Host) -> Result<Vec<Adjustment>> {
+        self.forget_the_last_call();
+        let mut adjustments = self.restore(record);
+        if record.states.is_empty() {
+            return Ok(adjustments);
+        }
+        let kept = self.agent.slots.clone();
+        self.enter_what_is_missing(host);
+        let entered = active(self.chart, &self.agent.slots)
+            .filter(|&state| !super::is_active(&self.chart.tree, &kept, state));
+        adjustments.extend(
+            entered.map(|state| Adjustment::defaulted("state", self.chart.tree.path(state))),
+        );
+        self.update(host, Host::loaded);
+        self.put_off_queues();
+        self.end().map(|()| adjustments)
+    }
+
+    fn restore(&mut self, record: &Record) -> Vec<Adjustment> {
         let (chart, tree) = (self.chart, &self.chart.tree);
         (self.agent.status.now, self.agent.status.seed) = (record.time, record.seed);
         self.agent.status.previous =
             record.previous.as_ref().and_then(|path| tree.at_path(path)).unwrap_or(ROOT);
-        if let Some(cell) = chart.layout.draws {
+        if let Some(cell) = chart.layout.draws.filter(|_| record.draws > 0) {
             self.agent.cells[cell as usize] = record.draws as Nanos;
         }
-        for (name, value) in &record.params {
-            if let Some(param) = chart
-                .params
-                .names
-                .first(name)
-                .filter(|&p| chart.params.types[p as usize] == value.ty())
-            {
-                self.agent.params[param as usize] = value.bits();
+        let mut adjustments = Vec::new();
+        for param in chart.params() {
+            match record.params.get(param.name()) {
+                Some(Spelt(value)) if value.ty() == param.ty() => {
+                    self.agent.params[param.index()] = value.bits()
+                }
+                _ => adjustments.push(Adjustment::defaulted("parameter", param.name())),
             }
         }
-        record.states.iter().for_each(|state| _ = self.restore_state(state));
-        record.history.iter().for_each(|(path, inner)| _ = self.restore_history(path, inner));
-        record.transitions.iter().for_each(|(path, list)| _ = self.restore_transitions(path, list));
-        record.waiting.iter().for_each(|(queue, request)| _ = self.restore_waiting(queue, request));
+        let mut note = |what, name: &str, is_kept: bool| {
+            adjustments.extend((!is_kept).then(|| Adjustment::dropped(what, name)))
+        };
+        record
+            .params
+            .keys()
+            .for_each(|name| note("parameter", name, chart.params.names.first(name).is_some()));
+        record
+            .states
+            .iter()
+            .for_each(|state| note("state", &state.path, self.restore_state(state).is_some()));
+        for (path, inner) in &record.history {
+            note("history of", path, self.restore_history(path, inner).is_some());
+        }
+        for (path, list) in &record.transitions {
+            note(
+                "cooldown or spent timer of",
+                path,
+                self.restore_transitions(path, list).is_some(),
+            );
+        }
+        for (queue, request) in &record.waiting {
+            let (RequestRecord::Event { name, .. } | RequestRecord::Goto { state: name, .. }) =
+                request;
+            note("waiting event", name, self.restore_waiting(queue, request).is_some());
+        }
+        adjustments
     }
 
     fn restore_state(&mut self, record: &StateRecord) -> Option<()> {
@@ -108,7 +149,7 @@ impl Run<'_> {
                 memory[position(state)] = state;
             }
         }
-        Some(())
+        (memory.iter().filter(|&&state| state != NONE).count() == inner.len()).then_some(())
     }
 
     fn restore_transitions(&mut self, path: &str, records: &[TransitionRecord]) -> Option<()> {
@@ -160,40 +201,49 @@ impl Run<'_> {
             left.sort_unstable();
             old = left.into_iter().map(|at| old[at]).collect();
         }
-        Some(())
+        old.iter().all(|record| record.fired_ago.or(record.cooldown_left).is_none()).then_some(())
     }
 
     fn restore_waiting(&mut self, queue: &Queue, record: &RequestRecord) -> Option<()> {
         let chart = self.chart;
-        let (name, owner, data) = match record {
-            RequestRecord::Event { name, owner, data } => (name, owner, data),
-            RequestRecord::Goto(path, how) => {
-                return chart
-                    .tree
-                    .at_path(path)
-                    .map(|target| self.request(Request::Goto(target, *how)));
+        match (queue, self.restore_request(record)?) {
+            (Queue::Raised, Request::Event(event)) => self.raise(event),
+            (Queue::Buffered { left }, Request::Event(event)) => {
+                self.buffer(&event, chart.events[event.id].buffer.and(Some(*left))?, false)
             }
-        };
-        let owned = owner.as_ref().and_then(|path| self.state(chart.tree.at_path(path)?).done);
-        let id = owned.unwrap_or_else(|| chart.events.nearest(name));
-        let mut event = Some(chart.events[id].blank)
-            .filter(|_| id != Events::OTHER || chart.events[id].is_heard)?;
-        for (field, value) in data {
-            // A field that is gone, or has another type now, is left at its default.
-            _ = chart.events.set(&mut event, field, *value);
-        }
-        match queue {
-            Queue::Raised => self.raise(event),
-            Queue::Sent => self.request(Request::Event(event)),
-            Queue::Buffered { left } => {
-                self.buffer(&event, chart.events[id].buffer.and(Some(*left))?, false)
-            }
-            Queue::Delayed { left, id } => {
+            (Queue::Delayed { left, id }, request) => {
                 let id = id.as_ref().and_then(|id| chart.send_ids.first(id));
-                self.delay(Delayed { event, due: self.agent.status.now.saturating_add(*left), id });
+                self.delay(Delayed {
+                    request,
+                    due: self.agent.status.now.saturating_add(*left),
+                    id,
+                });
             }
+            (_, request) => self.request(request),
         }
         Some(())
+    }
+
+    fn restore_request(&self, record: &RequestRecord) -> Option<Request> {
+        let (tree, events) = (&self.chart.tree, &self.chart.events);
+        let (name, owner, data) = match record {
+            RequestRecord::Event { name, owner, data } => (name, owner, data),
+            &RequestRecord::Goto { ref state, force, reenter } => {
+                return Some(Request::Goto(
+                    tree.at_path(state).filter(|&state| state != ROOT)?,
+                    Goto { force, reenter },
+                ));
+            }
+        };
+        let owned = owner.as_ref().and_then(|path| self.state(tree.at_path(path)?).done);
+        let id = owned.unwrap_or_else(|| events.nearest(name));
+        let mut event =
+            Some(events[id].blank).filter(|_| id != Events::OTHER || events[id].is_heard)?;
+        for (field, Spelt(value)) in data {
+            // A field that is gone, or has another type now, is left at its default.
+            _ = events.set(&mut event, field, *value);
+        }
+        Some(Request::Event(event))
     }
 }
 

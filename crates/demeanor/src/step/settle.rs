@@ -5,12 +5,35 @@ use crate::{
     chart::{Event, Ix, ROOT, Route, Shortcut, Targets, Transition},
     error::{Diagnostic, Error, ErrorKind, Result, listing},
     limits,
+    time::Nanos,
 };
 
 /// How many of the last steps before a limit are watched, to name the states concerned.
 pub(super) const WATCHED: usize = 1000;
 
+/// What the game can ask of an agent.
+#[derive(Clone, Copy)]
+pub(crate) enum Call<'a> {
+    Settle,
+    Tick(Nanos),
+    FixedUpdate(Nanos),
+    Send(&'a Event),
+    Goto(Ix, Goto),
+}
+
 impl Run<'_> {
+    /// Returns whether an event was taken, or a `goto` moved.
+    #[inline(always)]
+    pub fn perform_call(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
+        match call {
+            Call::Settle => self.call(host, |_, _| true),
+            Call::Tick(dt) => self.tick(dt, host).map(|()| true),
+            Call::FixedUpdate(dt) => self.fixed_update(dt, host).map(|()| true),
+            Call::Send(event) => self.send(event.id, Some(event), host),
+            Call::Goto(target, how) => self.call(host, |run, host| run.goto(target, how, host)),
+        }
+    }
+
     /// Returns whether a transition took the event.
     #[inline(always)]
     pub fn send(&mut self, event: u32, data: Option<&Event>, host: &mut impl Host) -> Result<bool> {
@@ -253,7 +276,7 @@ impl Run<'_> {
 
     /// Drops what a call left behind when a hook panicked.
     #[cold]
-    fn forget_the_last_call(&mut self) {
+    pub(super) fn forget_the_last_call(&mut self) {
         self.work.raised.clear();
         self.work.sent.clear();
         (self.work.error, self.work.is_halted, self.work.dt) = (None, false, 0);

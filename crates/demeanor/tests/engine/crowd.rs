@@ -41,6 +41,7 @@ pub struct Mirror {
     twins: BTreeMap<AgentId, (Machine, Witness)>,
     pub rng: Rng,
     failures: usize,
+    pub between_frames: fn(&mut Crowd, &mut Rng),
 }
 
 impl Mirror {
@@ -49,8 +50,13 @@ impl Mirror {
         let mut crowd = Crowd::with_seed(random::chart(seed, true), seed);
         crowd.set_threads(threads);
         crowd.set_vectorized(is_vectorized);
-        let mut mirror =
-            Self { crowd, twins: BTreeMap::new(), rng: Rng::with_seed(seed), failures: 0 };
+        let mut mirror = Self {
+            crowd,
+            twins: BTreeMap::new(),
+            rng: Rng::with_seed(seed),
+            failures: 0,
+            between_frames: |_, _| (),
+        };
         let seats = if threads == 1 { 130 } else { 4200 };
         for agent in (0..seats).map(|_| mirror.crowd.spawn()).collect::<Vec<_>>() {
             match agent.index() % (seats / 6) == 0 || agent.index() >= seats - 2 {
@@ -135,6 +141,7 @@ impl Mirror {
 
     /// Plays a frame. Returns `false` once endless loops would make the test slow.
     pub fn frame(&mut self) -> bool {
+        (self.between_frames)(&mut self.crowd, &mut self.rng);
         (0..self.rng.usize(..8)).for_each(|_| self.give_input());
         if self.rng.u8(..25) == 0 {
             self.reload();

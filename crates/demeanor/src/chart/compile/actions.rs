@@ -115,7 +115,7 @@ impl Compiler {
             data.push((position, ty, self.value_for(field, ty, value)?));
         }
         let after = def.after.as_ref().map(|text| self.duration(text)).transpose()?;
-        self.chart.uses.waiting |= after.is_some();
+
         let id = def.id.as_ref().map(|id| self.chart.send_ids.intern(id));
         Ok(Action::Send(Box::new(Send { event, data, after, id })))
     }

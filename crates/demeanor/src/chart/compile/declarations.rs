@@ -68,7 +68,7 @@ impl Compiler {
                 || Diagnostic::new("a buffer is a fixed duration").help(time::HOW_TO_WRITE);
             let length = time::literal(text).unwrap_or_else(|| Err(problem()));
             kind.buffer = Some(length.map_err(|problem| problem.at(text.place()))?);
-            (self.chart.uses.polling, self.chart.uses.waiting) = (true, true);
+            self.chart.uses.polling = true;
         }
         Ok(())
     }

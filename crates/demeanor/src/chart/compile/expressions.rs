@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::{
-    chart::{Chart, Ix, Names, ROOT},
+    chart::{Chart, Ix, Names},
     def::Text,
     error::Diagnostic,
     expr::{self, Expr, Scope, Typed},
@@ -42,8 +42,13 @@ impl Compiler {
 }
 
 /// Compiles an expression against a finished chart.
-pub(crate) fn standalone(chart: &Chart, text: &Text) -> Result<Typed, Diagnostic> {
-    compile(text, ChartScope { chart, state: ROOT, events: &[], guards: None })
+pub(crate) fn standalone(
+    chart: &Chart,
+    text: &Text,
+    state: Ix,
+    events: &[u32],
+) -> Result<Typed, Diagnostic> {
+    compile(text, ChartScope { chart, state, events, guards: None })
 }
 
 fn compile(text: &Text, mut scope: ChartScope) -> Result<Typed, Diagnostic> {

@@ -56,7 +56,9 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
     // The cells are: one for each slot, one for each cooldown, the states' own, and the draws.
     let cooldowns =
         defs.iter().flat_map(|state| &state.transitions).filter(|t| t.cooldown.is_some());
-    let cells = compiler.subtree(&defs, ROOT, (slots + cooldowns.count()) as Cell);
+    let cooldowns = cooldowns.count();
+    compiler.chart.layout.cooldowns = cooldowns;
+    let cells = compiler.subtree(&defs, ROOT, (slots + cooldowns) as Cell);
     let Compiler { mut chart, mut problems, triggers, is_random, .. } = compiler;
     problems.check(ErrorKind::InvalidChart)?;
 

@@ -3,7 +3,7 @@
 use super::{Compiler, Defs};
 use crate::{
     chart::{Cell, Initial, Ix, Kind, ROOT, Step},
-    def::{InitialDef, StateDef},
+    def::{InitialDef, StateDef, Text},
     error::Diagnostic,
 };
 
@@ -18,7 +18,8 @@ impl Compiler {
         let own_end = self.current().cells.end;
         let is_parallel = self.chart.tree[state].kind == Kind::Parallel;
         let children: Vec<Ix> = self.chart.tree.all_children(state).collect();
-        children.into_iter().fold(own_end, |end, child| {
+        (0..).zip(children).fold(own_end, |end, (position, child)| {
+            self.chart.states[usize::from(child)].position = position;
             end.max(self.subtree(defs, child, if is_parallel { end } else { own_end }))
         })
     }
@@ -28,6 +29,9 @@ impl Compiler {
         if let Some(lock) = def.lock.as_ref().filter(|_| self.state == ROOT) {
             self.report(lock.problem("the root is never exited, so it cannot be locked"));
         }
+        def.formerly
+            .iter()
+            .for_each(|name| _ = self.attempt(|compiler| compiler.former_name(name)));
         self.current().lock = self.optional(&def.lock, Self::lock);
         self.current().enter = self.actions(def.enter.as_deref().unwrap_or_default());
         self.current().exit = self.actions(def.exit.as_deref().unwrap_or_default());
@@ -77,6 +81,24 @@ impl Compiler {
             Ok(target)
         })?;
         Ok(Initial { targets, actions: self.actions(&def.actions) })
+    }
+
+    fn former_name(&mut self, name: &Text) -> Result<(), Diagnostic> {
+        let tree = &mut self.chart.tree;
+        let parent = tree[self.state].parent;
+        if self.state == ROOT || name.is_empty() || name.contains('/') {
+            return Err(name
+                .problem(format!("`{name}` cannot be a former name"))
+                .help("give a state's earlier name, without its path"));
+        }
+        if tree.child_at(parent, name).is_some()
+            || tree.renamed.insert((parent, name.to_string()), self.state).is_some()
+        {
+            return Err(name
+                .problem(format!("a save could not tell which state `{name}` means"))
+                .help("a former name cannot be in use beside it"));
+        }
+        Ok(())
     }
 
     fn can_complete(&self) -> bool {

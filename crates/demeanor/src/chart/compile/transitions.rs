@@ -36,9 +36,11 @@ impl Compiler {
         }
         self.chart.uses.polling |= def.on.is_empty();
         self.chart.uses.listeners |= listen;
+        let first_event = patterns.first().map(|pattern| pattern.event());
         self.triggers.push(Trigger { patterns, listen });
         self.chart.transitions.push(Transition {
             source: self.state,
+            first_event,
             force,
             can_hold: def.on.is_empty()
                 && def.after.is_none()
@@ -85,12 +87,7 @@ impl Compiler {
         }
         let identity = identity(def);
         let [after, before, every, cooldown] = keys.map(|(key, text)| {
-            let role = format!(
-                "on [{}] to [{}] do [{}] {key}",
-                joined(&def.on),
-                joined(&def.to),
-                identity.actions
-            );
+            let role = format!("{} do {} {key}", identity.trigger, identity.actions);
             self.optional(text, |compiler, text| compiler.length(&role, text))
         });
         if let (Some(Length::Fixed(opens)), Some(Length::Fixed(closes)), Some(text)) =

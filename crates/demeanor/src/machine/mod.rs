@@ -1,10 +1,19 @@
+//! One agent.
+
+mod questions;
+mod recording;
+mod save;
+
 use std::{fmt, sync::Arc, time::Duration};
 
+pub use recording::Recording;
+pub use save::Snapshot;
+
 use crate::{
-    chart::{self, Chart, EventId, Lookup, NO_DATA, Named, ParamId, ROOT, StateId},
-    error::{ErrorKind, Result},
+    chart::{Chart, EventId, Lookup, Named, ParamId, ROOT, StateId},
+    error::Result,
     name::Name,
-    step::{self, Absent, Agent, Goto, Host, Lookout, Run, Work},
+    step::{self, Absent, Agent, Call, Goto, Host, Run, Work},
     time::{self, Seconds},
     value::Value,
 };
@@ -36,6 +45,7 @@ pub struct Machine {
     chart: Arc<Chart>,
     agent: Agent,
     work: Work,
+    recording: Option<Box<Recording>>,
 }
 
 impl Machine {
@@ -50,27 +60,23 @@ impl Machine {
         Self::from_agent(chart, agent)
     }
 
-    pub(crate) fn from_agent(chart: Arc<Chart>, agent: Agent) -> Self {
-        Self { chart, agent, work: Work::default() }
-    }
-
     /// Enters the initial states and settles. Any other call that takes a host starts the machine
     /// too, and on one that has started this only settles.
     pub fn start(&mut self, host: &mut impl Host) -> Result<()> {
-        self.run().call(host, |_, _| ())
+        self.call(Call::Settle, host).map(drop)
     }
 
     /// Lets `dt` pass. Timers fire at their own moments inside it, and then active states update.
     #[inline]
     pub fn tick(&mut self, dt: impl Seconds, host: &mut impl Host) -> Result<()> {
         let dt = step::tick_length(self.agent.status.now, dt)?;
-        self.run().tick(dt, host)
+        self.call(Call::Tick(dt), host).map(drop)
     }
 
     /// Runs the active states' `fixed_update`, for physics. Only [`tick`](Self::tick) moves the clock.
     pub fn fixed_update(&mut self, dt: impl Seconds, host: &mut impl Host) -> Result<()> {
         let dt = step::tick_length(0, dt)?;
-        self.run().fixed_update(dt, host)
+        self.call(Call::FixedUpdate(dt), host).map(drop)
     }
 
     /// Delivers an event, and returns whether a transition took it at once.
@@ -80,6 +86,11 @@ impl Machine {
     #[inline]
     pub fn send(&mut self, event: impl Lookup<EventId>, host: &mut impl Host) -> Result<bool> {
         let event = self.chart.event_index(event)?;
+        if self.recording.is_some() {
+            let mut was_taken = false;
+            self.record_send(event, host, &mut was_taken)?;
+            return Ok(was_taken);
+        }
         self.run().send(event, None, host)
     }
 
@@ -92,7 +103,7 @@ impl Machine {
         host: &mut impl Host,
     ) -> Result<bool> {
         let event = self.chart.make_event(event, data)?;
-        self.run().send(event.id, Some(&event), host)
+        self.call(Call::Send(&event), host)
     }
 
     /// Changes state, and returns whether it moved: it does not if the state is active already,
@@ -109,13 +120,16 @@ impl Machine {
         host: &mut impl Host,
     ) -> Result<bool> {
         let target = self.chart.state(state)?.ix();
-        self.run().call(host, |run, host| run.goto(target, how, host))
+        self.call(Call::Goto(target, how), host)
     }
 
     /// Sets a parameter. Nothing follows from that until the next call.
     #[inline]
     pub fn set(&mut self, param: impl Lookup<ParamId>, value: impl Into<Value>) -> Result<()> {
         let (param, bits) = self.chart.check_param(param, value.into())?;
+        if self.recording.is_some() {
+            self.record_set(param, bits);
+        }
         self.run().assign(param, bits);
         Ok(())
     }
@@ -132,7 +146,11 @@ impl Machine {
         if !absent.was_asked.get() {
             trial?;
         }
-        self.swap(chart, host)
+        if self.recording.is_some() {
+            self.record_reload(chart, host)
+        } else {
+            self.swap(chart, host)
+        }
     }
 
     fn swap(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<()> {
@@ -198,32 +216,13 @@ impl Machine {
         Some(time::duration(self.agent.status.now - entered))
     }
 
-    /// The target of the transition that an event would take now, without sending it.
-    ///
-    /// The event is tried on a copy, which asks the host's guards and runs none of its hooks.
-    pub fn leads_to(
-        &self,
-        event: impl Lookup<EventId>,
-        host: &impl Host,
-    ) -> Result<Option<Named<'_, StateId>>> {
-        let event = self.chart.make_event(event, NO_DATA)?;
-        let target =
-            self.clone().run().call(&mut Lookout { host, target: None }, |run, lookout| {
-                lookout.target = None;
-                run.deliver(&event, lookout);
-                lookout.target
-            })?;
-        Ok(target.map(|state| self.chart.named(state)))
-    }
-
-    /// The value that an expression has now, for consoles and tests. It is compiled on each call.
-    pub fn evaluate(&self, expression: &str, host: &impl Host) -> Result<Value> {
-        let typed = chart::standalone(&self.chart, &expression.into());
-        let typed = typed.map_err(|problem| problem.into_error(ErrorKind::InvalidChart))?;
-        let facts = (&*self.chart, &self.agent.slots[..], &self.agent.params[..]);
-        let bits =
-            step::evaluate(&typed.expr, facts, None, |guard| host.guard(self.chart.named(guard)));
-        Ok(Value::from_bits(bits, typed.ty))
+    #[inline(always)]
+    fn call(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
+        if self.recording.is_some() {
+            self.record_call(call, host)
+        } else {
+            self.run().perform_call(call, host)
+        }
     }
 
     #[inline(always)]

@@ -1,0 +1,85 @@
+//! What a script has a hook do in the middle of a call.
+
+use demeanor::{Chart, Cx, Diagnostic, Goto, Named, Value, def::Text};
+
+use super::game::Game;
+use crate::script::{Hook, Request, placed};
+
+/// A `during` line, which waits for the next command.
+pub struct Cue {
+    pub hook: Hook,
+    pub subject: Text,
+    /// How many more runs of the hook to let pass.
+    pub skip: usize,
+    pub request: Request,
+}
+
+impl Cue {
+    pub fn is_for(&self, hook: Hook, chart: &Chart, subject: &str) -> bool {
+        let means_state =
+            || chart.state(self.subject.as_str()).is_ok_and(|state| state.path() == subject);
+        self.hook == hook
+            && if hook == Hook::Do { self.subject.as_str() == subject } else { means_state() }
+    }
+}
+
+impl Game {
+    /// Sets a game guard's answer if the name is not a parameter's. Returns whether it did.
+    pub fn set_answer(
+        &mut self,
+        chart: &Chart,
+        name: &Text,
+        value: Value,
+    ) -> Result<bool, Diagnostic> {
+        let problem = match (chart.guard(name.strip_suffix("()").unwrap_or(name)), value) {
+            _ if chart.param(name.as_str()).is_ok() => return Ok(false),
+            (Ok(guard), Value::Bool(answer)) => {
+                self.answers.insert(guard.name().to_owned(), answer);
+                return Ok(true);
+            }
+            (Ok(_), _) => Diagnostic::new(format!("the game guard `{name}` is a bool"))
+                .help("use `true` or `false`"),
+            (Err(_), _) => {
+                let known = chart.params().map(Named::name).chain(chart.guards().map(Named::name));
+                Diagnostic::unknown("parameter or game guard", name, known)
+            }
+        };
+        Err(problem.at(name.place()))
+    }
+
+    /// Carries out the cues that wait for this run of this hook.
+    pub fn follow_cues(&mut self, hook: Hook, subject: &str, cx: &mut Cx) {
+        let is_due = |cue: &mut Cue| {
+            cue.is_for(hook, cx.chart(), subject)
+                && cue.skip.checked_sub(1).map(|left| cue.skip = left).is_none()
+        };
+        for cue in self.cues.extract_if(.., is_due).collect::<Vec<_>>() {
+            if let Err(problem) = self.ask(&cue.request, cx) {
+                self.problems.push(problem);
+            }
+        }
+    }
+
+    fn ask(&mut self, request: &Request, cx: &mut Cx) -> Result<(), Diagnostic> {
+        match request {
+            Request::Set(name, value) if !self.set_answer(cx.chart(), name, *value)? => {
+                cx.set(name.as_str(), *value)
+            }
+            Request::Set(..) => {}
+            Request::Send(event, data) => cx.send_with(event.as_str(), &fields(data)),
+            Request::Raise(event) => cx.raise(event.as_str()),
+            Request::Goto(state, how) => goto(cx, state, *how)?,
+        }
+        Ok(())
+    }
+}
+
+fn goto(cx: &mut Cx, state: &Text, how: Goto) -> Result<(), Diagnostic> {
+    let target = cx.chart().state(state.as_str()).map_err(|error| placed(&error, state))?;
+    cx.goto_with(target, how);
+    Ok(())
+}
+
+pub fn fields(data: &[(Text, Value)]) -> Vec<(&str, Value)> {
+    data.iter().map(|(field, value)| (field.as_str(), *value)).collect()
+}

@@ -1,0 +1,36 @@
+//! Saves and recordings as text.
+
+use demeanor::{Diagnostic, Place, Recording, Save};
+
+use crate::{FileError, Source, document};
+
+/// The script that replays a recording: `demeanor run CHART --script FILE`.
+///
+/// It starts by loading the moment at which recording began, and expects each change of state, so
+/// it is a test as it stands. For a chart that was built in Rust, write `chart.def()` to a file
+/// with [`save`](crate::save).
+pub fn script(recording: &Recording) -> String {
+    recording.script(
+        |save| serde_json::json!(save).to_string(),
+        |def| document::to_json_value(def).to_string(),
+    )
+}
+
+impl Source {
+    /// Reads the text as a machine's save in JSON.
+    pub fn save(&self) -> Result<Save, FileError> {
+        serde_json::from_str(self.text()).map_err(|error| {
+            let (line, column) = (error.line(), error.column());
+            let before =
+                self.text().lines().nth(line.saturating_sub(1)).and_then(|text| text.get(..column));
+            let place = Place {
+                line: line as u32,
+                column: before.map_or(1, |text| text.chars().count().max(1)) as u32,
+                width: 1,
+            };
+            let reason = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+            let reason = if error.is_eof() { "it is cut short".to_owned() } else { reason };
+            self.error([Diagnostic::new(format!("cannot load the save: {reason}")).at(place)])
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! Saves, snapshots, recordings and questions, which an [`Fsm`] passes on to its machine.
+
+use super::{Fsm, Lend};
+use crate::{
+    chart::{EventId, Lookup, StateId},
+    error::Result,
+    explanation::Explanation,
+    machine::{Recording, Snapshot},
+    save::{Adjustment, Save},
+};
+
+impl<T: 'static, L: Lend<T>> Fsm<T, L> {
+    /// Describes all that the machine knows. The state objects' own fields are the game's to save;
+    /// reach them with [`object`](Self::object).
+    pub fn save(&self) -> Save {
+        self.machine.save()
+    }
+
+    /// Takes on a save as [`Machine::load`](crate::Machine::load) does, and runs
+    /// [`State::loaded`](super::State::loaded) for each active state.
+    pub fn load(&mut self, save: &Save, owner: &mut L::Owner<'_>) -> Result<Vec<Adjustment>> {
+        let (machine, mut host) = self.split(owner);
+        machine.load(save, &mut host)
+    }
+
+    /// Goes back to a snapshot of [`machine`](Self::machine), without touching the state objects.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.machine.restore(snapshot)
+    }
+
+    /// Starts a new [`Recording`] from this moment.
+    pub fn record(&mut self) {
+        self.machine.record();
+    }
+
+    /// Stops recording.
+    pub fn stop_recording(&mut self) -> Option<Recording> {
+        self.machine.stop_recording()
+    }
+
+    /// Says what keeps each transition into a state from firing now.
+    pub fn why(
+        &self,
+        state: impl Lookup<StateId>,
+        owner: &L::Owner<'_>,
+    ) -> Result<Vec<Explanation>> {
+        self.machine.why(state, &self.guards(owner))
+    }
+
+    /// Says what would keep each transition that waits for an event from taking it now.
+    pub fn why_event(
+        &self,
+        event: impl Lookup<EventId>,
+        owner: &L::Owner<'_>,
+    ) -> Result<Vec<Explanation>> {
+        self.machine.why_event(event, &self.guards(owner))
+    }
+}

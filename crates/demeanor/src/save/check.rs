@@ -1,0 +1,82 @@
+//! Refuses a save that no machine could have written, whatever its chart.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{CrowdRecord, Queue, Record, StateRecord};
+use crate::{chart::Kind, limits, time::NEVER};
+
+type Outcome = Result<(), String>;
+
+fn require(holds: bool, complaint: impl FnOnce() -> String) -> Outcome {
+    if holds { Ok(()) } else { Err(complaint()) }
+}
+
+pub(super) fn checksum(stored: Option<u32>, actual: impl FnOnce() -> u32) -> Outcome {
+    require(stored.is_none_or(|stored| stored == actual()), || "its checksum does not match".into())
+}
+
+pub(super) fn machine(record: &Record) -> Outcome {
+    states(&record.states)?;
+    require(record.waiting.len() <= limits::WAITING_EVENTS, || {
+        "too many events are waiting".into()
+    })?;
+    let transitions = || record.transitions.values().flatten();
+    let mut past = record
+        .states
+        .iter()
+        .map(|state| state.elapsed)
+        .chain(transitions().filter_map(|t| t.fired_ago));
+    let waits = record.waiting.iter().filter_map(|(queue, _)| match queue {
+        Queue::Buffered { left } | Queue::Delayed { left, .. } => Some(*left),
+        Queue::Raised | Queue::Sent => None,
+    });
+    let durations =
+        record.states.iter().flat_map(|state| &state.durations).map(|(_, length)| *length);
+    let mut lengths = waits.chain(durations).chain(transitions().filter_map(|t| t.cooldown_left));
+    let are_possible = (0..NEVER).contains(&record.time)
+        && record.draws <= NEVER as u64
+        && past.all(|time| (0..=record.time).contains(&time))
+        && lengths.all(|length| length >= 0);
+    require(are_possible, || "a time is negative, or lies before the start".into())
+}
+
+fn states(states: &[StateRecord]) -> Outcome {
+    // Each state so far, and whether it has an active child.
+    let mut seen: HashMap<&str, (&StateRecord, bool)> = HashMap::new();
+    for state in states {
+        let path = &*state.path;
+        require(!matches!(state.kind, Kind::History | Kind::DeepHistory), || {
+            format!("the history node `{path}` is active")
+        })?;
+        if !path.is_empty() {
+            let parent = seen.get_mut(path.rsplit_once('/').map_or("", |(parent, _)| parent));
+            let (parent, has_child) =
+                parent.ok_or_else(|| format!("`{path}` is active without its parent"))?;
+            let has_room =
+                parent.kind == Kind::Parallel || parent.kind == Kind::Ordinary && !*has_child;
+            require(has_room, || format!("`{path}` is active beside a state that excludes it"))?;
+            require(state.elapsed <= parent.elapsed, || {
+                format!("`{path}` was entered before its parent")
+            })?;
+            *has_child = true;
+        }
+        require(seen.insert(path, (state, false)).is_none(), || {
+            format!("`{path}` is active twice")
+        })?;
+    }
+    Ok(())
+}
+
+pub(super) fn crowd(record: &CrowdRecord) -> Outcome {
+    let occupied = record.generations.iter().filter(|generation| *generation % 2 == 1).count();
+    let is_vacant = |&seat: &u32| {
+        record.generations.get(seat as usize).is_some_and(|generation| generation % 2 == 0)
+    };
+    let free: HashSet<u32> = record.free.iter().copied().filter(is_vacant).collect();
+    require(occupied == record.agents.len() && free.len() == record.free.len(), || {
+        "its agents do not fit their seats".into()
+    })?;
+    let is_in_step = record.agents.iter().all(|agent| agent.machine.time == record.time);
+    require((0..NEVER).contains(&record.time) && is_in_step, || "its clocks disagree".into())?;
+    record.agents.iter().try_for_each(|agent| machine(&agent.machine))
+}

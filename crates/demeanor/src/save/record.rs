@@ -1,0 +1,89 @@
+//! One agent in a save. Times are in nanoseconds.
+//!
+//! These shapes are the save format. They must also suit formats that do not name their fields,
+//! so no field is ever skipped or flattened.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::{
+    chart::{Identity, Kind},
+    time::Nanos,
+    value::Value,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Record {
+    pub time: Nanos,
+    pub seed: u64,
+    pub draws: u64,
+    pub previous: Option<String>,
+    pub params: BTreeMap<String, Spelt>,
+    /// The active states in file order. The root's path is empty. With none, it has not started.
+    pub states: Vec<StateRecord>,
+    /// For each state with a history node, what was active inside it.
+    pub history: BTreeMap<String, Vec<String>>,
+    /// For each state with a spent or cooling transition, all of its timed transitions.
+    pub transitions: BTreeMap<String, Vec<TransitionRecord>>,
+    pub waiting: Vec<(Queue, RequestRecord)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StateRecord {
+    pub path: String,
+    pub kind: Kind,
+    pub elapsed: Nanos,
+    pub past_first_frame: bool,
+    /// The durations that were evaluated on entry.
+    pub durations: Vec<(String, Nanos)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TransitionRecord {
+    pub identity: Identity,
+    pub to: Vec<String>,
+    pub fired_ago: Option<Nanos>,
+    pub cooldown_left: Option<Nanos>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) enum Queue {
+    Raised,
+    Sent,
+    Buffered { left: Nanos },
+    Delayed { left: Nanos, id: Option<String> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) enum RequestRecord {
+    Event { name: String, owner: Option<String>, data: BTreeMap<String, Spelt> },
+    Goto { state: String, force: bool, reenter: bool },
+}
+
+/// A value, stored as text: that keeps its type, and JSON has no infinity or not-a-number.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spelt(pub Value);
+
+impl PartialEq for Spelt {
+    fn eq(&self, other: &Self) -> bool {
+        (self.0.ty(), self.0.bits()) == (other.0.ty(), other.0.bits())
+    }
+}
+
+impl Serialize for Spelt {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0.to_string())
+    }
+}
+
+impl<'de> Deserialize<'de> for Spelt {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(de::Error::custom)
+    }
+}

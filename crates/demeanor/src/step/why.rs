@@ -1,0 +1,225 @@
+//! Says what keeps transitions from firing, by asking the code that chooses them.
+
+use super::{Host, Run, choose::Verdict, leaves};
+use crate::{
+    chart::{self, Entry, Event, Ix, Lock, Planner, Timing, Transition},
+    explanation::{Explanation, Obstacle, Row},
+    expr::{self, Input},
+    time::{self, NEVER},
+    value::Value,
+};
+
+impl Run<'_> {
+    /// Explains each transition that leads to a state, into it, or to a state that starts with it.
+    pub fn why_state(&mut self, state: Ix, host: &impl Host) -> Vec<Explanation> {
+        let chart = self.chart;
+        let transitions = (0..).zip(&chart.transitions);
+        let concerned = transitions.filter(|(_, transition)| self.leads_into(transition, state));
+        concerned
+            .map(|(index, _)| self.explain(index, chart.first_event(index), true, host))
+            .collect()
+    }
+
+    pub fn why_event(&mut self, event: &Event, host: &impl Host) -> Vec<Explanation> {
+        let rank = self.chart.events[event.id].rank;
+        let candidates = self
+            .chart
+            .states
+            .iter()
+            .flat_map(|state| state.listeners.iter().chain(&state.on_event.list));
+        let mut concerned: Vec<u32> = candidates
+            .filter(|candidate| candidate.takes(rank))
+            .map(|candidate| candidate.transition)
+            .collect();
+        concerned.sort_unstable();
+        concerned.into_iter().map(|index| self.explain(index, Some(event), false, host)).collect()
+    }
+
+    fn leads_into(&self, transition: &Transition, state: Ix) -> bool {
+        let (tree, states) = (&self.chart.tree, &self.chart.states[..]);
+        transition.route.targets.iter().any(|&target| {
+            let top = if tree[target].is_history() { tree[target].parent } else { target };
+            let enters = || {
+                let mut entries = Vec::new();
+                let mut planner = Planner {
+                    tree,
+                    states,
+                    memory: Some(&self.agent.slots),
+                    limit: usize::MAX,
+                    entries: &mut entries,
+                };
+                planner.plan(tree.including(top), &transition.route.targets);
+                entries
+                    .iter()
+                    .any(|entry| matches!(entry, Entry::State(step) if step.state == state))
+            };
+            let comes_from_outside =
+                state != transition.source && !tree.contains(state, transition.source);
+            target == state
+                || tree.contains(state, target) && comes_from_outside
+                || tree.contains(top, state) && enters()
+        })
+    }
+
+    fn explain(
+        &self,
+        index: u32,
+        event: Option<&Event>,
+        is_supposed: bool,
+        host: &impl Host,
+    ) -> Explanation {
+        let transition = &self.chart.transitions[index as usize];
+        let def = self.chart.transition_def(index);
+        let mut obstacles = Vec::new();
+        obstacles.extend(self.agent.status.is_finished.then_some(Obstacle::Finished));
+        if self.is_active(transition.source) {
+            obstacles.extend(
+                transition.timing.iter().flat_map(|timing| self.closed(transition.source, timing)),
+            );
+            if transition.can_hold && self.scopes(transition).next().is_none() {
+                obstacles.push(Obstacle::AlreadyThere);
+            }
+            obstacles.extend(
+                self.lock_in_the_way(transition, host)
+                    .filter(|_| !transition.force)
+                    .map(|state| self.locked(state)),
+            );
+        } else {
+            obstacles.push(Obstacle::SourceNotActive);
+        }
+        if let Some(Some(over)) = transition
+            .timing
+            .as_deref()
+            .map(|timing| self.cooled(timing).checked_sub(self.agent.status.now))
+        {
+            obstacles
+                .extend((over > 0).then(|| Obstacle::CoolingDown { left: time::duration(over) }));
+        }
+        obstacles.extend(
+            def.guard
+                .iter()
+                .flat_map(|guard| self.false_parts(guard, transition.source, event, host)),
+        );
+        if obstacles.is_empty() && !self.chart.is_listener(index) {
+            obstacles.extend(
+                self.rival(index, event, host)
+                    .map(|rival| Obstacle::Outranked { by: Row::of(self.chart, rival) }),
+            );
+        }
+        if is_supposed && event.is_some() {
+            obstacles.push(Obstacle::NeedsEvent {
+                events: def.on.iter().map(|event| event.to_string()).collect(),
+            });
+        }
+        Explanation { transition: Row::of(self.chart, index), obstacles }
+    }
+
+    fn closed(&self, source: Ix, timing: &Timing) -> impl Iterator<Item = Obstacle> {
+        let now = self.agent.status.now;
+        let window = match (self.opens(source, timing), self.closes(source, timing)) {
+            (_, closes) if closes <= now => {
+                Some(Obstacle::WindowClosed { ago: time::duration(now - closes) })
+            }
+            (NEVER, _) => Some(Obstacle::Spent),
+            (opens, _) => {
+                (opens > now).then(|| Obstacle::NotOpenYet { left: time::duration(opens - now) })
+            }
+        };
+        window
+            .into_iter()
+            .chain(self.awaits_next_frame(source, timing).then_some(Obstacle::NextFrame))
+    }
+
+    fn locked(&self, state: Ix) -> Obstacle {
+        let left = match self.state(state).lock {
+            Some(Lock::For(length)) => {
+                Some(time::duration(self.after_entry(state, length) - self.agent.status.now))
+            }
+            _ => None,
+        };
+        Obstacle::Locked { by: self.chart.tree.path(state), left }
+    }
+
+    /// Each side of an `and` that is false, with the values that it read.
+    pub(super) fn false_parts(
+        &self,
+        guard: &str,
+        state: Ix,
+        event: Option<&Event>,
+        host: &impl Host,
+    ) -> Vec<Obstacle> {
+        let chart = self.chart;
+        let false_part = |part: &str| {
+            let expr = chart::standalone(
+                chart,
+                &part.into(),
+                state,
+                event.map(|event| event.id).as_slice(),
+            )
+            .ok()?
+            .expr;
+            if self.evaluate(&expr, event, host) != 0 {
+                return None;
+            }
+            let mut values = Vec::new();
+            expr.for_each_read(&mut |read| {
+                let named = match read {
+                    Ok(param) => Some((
+                        chart.params.names.get(param).to_owned(),
+                        Value::from_bits(
+                            self.agent.params[param as usize],
+                            chart.params.types[param as usize],
+                        ),
+                    )),
+                    Err(Input::Active(state)) => Some((
+                        format!("in({})", chart.tree.path(state)),
+                        self.is_active(state).into(),
+                    )),
+                    Err(Input::Guard(guard)) => Some((
+                        format!("{}()", chart.guards.get(guard)),
+                        host.guard(chart.named(guard)).into(),
+                    )),
+                    Err(Input::Field(field)) => {
+                        let mut fields =
+                            event.into_iter().flat_map(|event| chart.events.values(event));
+                        fields
+                            .find(|(name, _)| *name == chart.events.fields.get(field))
+                            .map(|(name, value)| (format!("event.{name}"), value))
+                    }
+                };
+                if let Some(named) =
+                    named.filter(|(name, _)| values.iter().all(|(seen, _)| seen != name))
+                {
+                    values.push(named);
+                }
+            });
+            Some(Obstacle::GuardFalse { part: part.to_owned(), values })
+        };
+        expr::conjuncts(guard).into_iter().filter_map(false_part).collect()
+    }
+
+    /// The transition that fires or holds in place of an enabled one.
+    fn rival(&self, index: u32, event: Option<&Event>, host: &impl Host) -> Option<u32> {
+        let (chart, transition) = (self.chart, &self.chart.transitions[index as usize]);
+        let mut chosen = super::regions::Chosen::default();
+        if !self.choose_in_regions(&mut chosen, event, host) || !chosen.contains(index) {
+            let below = leaves(chart, &self.agent.slots).filter(|&leaf| {
+                leaf == transition.source || chart.tree.contains(transition.source, leaf)
+            });
+            let choices: Vec<u32> = below
+                .chain([transition.source])
+                .filter_map(|leaf| self.choose(leaf, event, host))
+                .collect();
+            let holds = |&earlier: &u32| {
+                event.is_none()
+                    && self.judge(&chart.transitions[earlier as usize], None, host)
+                        == Verdict::Holds
+            };
+            let holder = (self.state(transition.source).transitions.start..index).find(holds);
+            let in_conflict = self.scopes(transition).find_map(|scope| chosen.owner_of(scope));
+            let nearest = choices.iter().copied().find(|&other| other != index);
+            return holder.filter(|_| !choices.contains(&index)).or(nearest).or(in_conflict);
+        }
+        None
+    }
+}
