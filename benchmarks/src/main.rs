@@ -7,6 +7,7 @@ mod load;
 mod nested;
 mod race;
 mod snapshot;
+mod tree;
 
 use std::{hint::black_box, process::ExitCode};
 
@@ -35,6 +36,7 @@ const WORKLOADS: &[Workload] = &[
     Workload { name: "crowd-busy-100k", unit: "agent", entrants: || guard::entrants(BUSY, |_| ()) },
     Workload { name: "crowd-busy-1m", unit: "agent", entrants: || guard::entrants(MILLION, |_| ()) },
     Workload { name: "crowd-calm-100k", unit: "agent", entrants: || guard::entrants(CALM, |_| ()) },
+    Workload { name: "tree", unit: "agent", entrants: || tree::entrants(BUSY) },
     Workload { name: "crowd-busy-1m-2-threads", unit: "agent", entrants: || guard::entrants(MILLION, |crowd| crowd.set_threads(2)) },
     Workload { name: "crowd-busy-100k-portable", unit: "agent", entrants: || guard::entrants(BUSY, |crowd| crowd.set_vectorized(false)) },
     Workload { name: "crowd-parallel-100k", unit: "agent", entrants: || guard::rich(BUSY) },

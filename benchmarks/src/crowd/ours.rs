@@ -46,7 +46,12 @@ impl Agents for Ours {
 
     fn frame(&mut self) -> u64 {
         self.crowd.tick(Duration::from_nanos(FRAME_NANOS as u64)).expect("it has no endless loop");
-        self.crowd.happenings().fold(0, |sum: u64, happening| match happening.what {
+        let mut sum = 0_u64;
+        for task in self.crowd.chart().tasks() {
+            let running = self.crowd.agents_running(task).expect("it is the chart's");
+            running.for_each(|agent| sum = sum.wrapping_add(mark(agent.index(), task.index())));
+        }
+        self.crowd.happenings().fold(sum, |sum: u64, happening| match happening.what {
             What::Entered(state) => sum.wrapping_add(mark(happening.agent.index(), state.index())),
             _ => sum,
         })

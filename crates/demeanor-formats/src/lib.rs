@@ -33,6 +33,8 @@ mod manual {
     struct GettingStarted;
     #[doc = include_str!("../../../docs/crowds.md")]
     struct Crowds;
+    #[doc = include_str!("../../../docs/decisions.md")]
+    struct Decisions;
     #[doc = include_str!("../../../docs/saves.md")]
     struct Saves;
 }

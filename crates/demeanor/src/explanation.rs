@@ -78,6 +78,16 @@ pub enum Obstacle {
     },
     /// Its targets are active, so it holds.
     AlreadyThere,
+    /// It waits for its source's tree to end.
+    TreeRunning {
+        /// The tasks that are running.
+        tasks: Vec<String>,
+    },
+    /// Its pick has no option left, or takes one that leads elsewhere.
+    NotPicked {
+        /// Each option's targets and its weight or score, which is `None` if it cannot be picked.
+        options: Vec<(String, Option<f32>)>,
+    },
     /// It is enabled, but another transition fires or holds first.
     Outranked {
         /// The other.
@@ -134,6 +144,16 @@ impl fmt::Display for Obstacle {
                 write!(f, "`{by}` is locked for another {}s", left.as_secs_f32())
             }
             Self::Locked { by, left: None } => write!(f, "`{by}` is locked by its guard"),
+            Self::TreeRunning { tasks } if tasks.is_empty() => write!(f, "its tree has not ended"),
+            Self::TreeRunning { tasks } => {
+                write!(f, "its tree is running the task `{}`", tasks.join("` and `"))
+            }
+            Self::NotPicked { options } => {
+                let score = |(to, score): &(String, Option<f32>)| {
+                    score.map_or(format!("{to} is ruled out"), |score| format!("{to} = {score}"))
+                };
+                write!(f, "it is not picked: {}", joined(options.iter().map(score)))
+            }
             Self::AlreadyThere => write!(f, "its target is already active"),
             Self::Outranked { by } => write!(f, "it is outranked by {by}"),
         }

@@ -34,6 +34,7 @@ mod fsm;
 pub mod limits;
 mod machine;
 mod name;
+mod policy;
 mod random;
 mod save;
 mod step;
@@ -41,20 +42,22 @@ mod time;
 mod value;
 
 pub use chart::{
-    ActionId, Chart, ChartBuilder, EventId, GuardId, Id, Lookup, Named, ParamId, StateId,
+    ActionId, Chart, ChartBuilder, EventId, GuardId, Id, Lookup, Named, ParamId, StateId, TaskId,
 };
 pub use crowd::{AgentId, Crowd, CrowdSnapshot, Happening, Scalar, What};
-pub use def::{ChartDef, EventDef, Rule, StateDef, from, from_any};
+pub use def::{ChartDef, EventDef, NodeDef, OptionDef, Rule, StateDef, from, from_any};
 #[cfg(feature = "derive")]
 pub use demeanor_derive::Name;
 pub use error::{Diagnostic, Error, ErrorKind, Place, Result};
 pub use explanation::{Explanation, Obstacle, Row};
 pub use fsm::{
-    Borrowed, Closures, Fsm, FsmBuilder, Lend, Owned, PerFrame, State, StateObject, Then, When,
+    Borrowed, Closures, Fsm, FsmBuilder, Lend, Owned, PerFrame, State, StateObject, Task,
+    TaskObject, Then, When,
 };
 pub use machine::{Machine, Recording, Snapshot};
 pub use name::{FromName, Key, Name};
+pub use policy::Policy;
 pub use save::{Adjustment, CrowdSave, Save};
-pub use step::{Cx, Goto, Host};
+pub use step::{Cx, Goto, Host, TaskStatus};
 pub use time::{Seconds, parse_duration};
 pub use value::{Type, Value};

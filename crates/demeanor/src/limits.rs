@@ -15,6 +15,18 @@ pub const TEMPLATE_BYTES: usize = 256 << 20;
 /// Data fields of one event.
 pub const EVENT_FIELDS: usize = 16;
 
+/// Options of one pick, and inputs of one model.
+pub const PICK_WIDTH: usize = 256;
+
+/// Levels of one behaviour tree.
+pub const TREE_DEPTH: usize = 32;
+
+/// Children of one node of a tree.
+pub const TREE_CHILDREN: usize = 48;
+
+/// Tasks of one tree that can run together.
+pub const TREE_TASKS: usize = 30;
+
 /// Events that wait in one machine: raised, sent, delayed and buffered together.
 pub const WAITING_EVENTS: usize = 4096;
 

@@ -20,3 +20,8 @@ pub(crate) fn between(low: i64, high: i64, number: u64) -> i64 {
     let choices = u128::from(high.abs_diff(low)) + 1;
     low.min(high) + ((u128::from(number) * choices) >> 64) as i64
 }
+
+/// Spreads a random number evenly over `0.0..1.0`.
+pub(crate) fn fraction(number: u64) -> f64 {
+    (number >> 11) as f64 / (1_u64 << 53) as f64
+}

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt, time::Duration};
 
-use demeanor::{ActionId, Cx, Diagnostic, GuardId, Host, Named, StateId};
+use demeanor::{ActionId, Cx, Diagnostic, GuardId, Host, Named, StateId, TaskId, TaskStatus};
 
 use super::requests::Cue;
 use crate::script::Hook;
@@ -10,6 +10,7 @@ use crate::script::Hook;
 #[derive(Default)]
 pub struct Game {
     pub answers: HashMap<String, bool>,
+    pub tasks: HashMap<String, TaskStatus>,
     pub log: Vec<LogEntry>,
     pub cues: Vec<Cue>,
     /// What was wrong with the cues that were followed.
@@ -29,6 +30,19 @@ pub enum Verb {
     Enter,
     Exit,
     Do,
+    StartTask,
+    AbortTask,
+}
+
+impl LogEntry {
+    /// Whether scripts and JSON see it. Tasks are only for the timeline.
+    pub fn is_official(&self) -> bool {
+        !matches!(self.verb, Verb::StartTask | Verb::AbortTask)
+    }
+
+    pub fn is_change(&self) -> bool {
+        matches!(self.verb, Verb::Enter | Verb::Exit)
+    }
 }
 
 impl fmt::Display for LogEntry {
@@ -37,6 +51,8 @@ impl fmt::Display for LogEntry {
             Verb::Enter => "enter",
             Verb::Exit => "exit",
             Verb::Do => "do",
+            Verb::StartTask => "start task",
+            Verb::AbortTask => "abort task",
         };
         write!(f, "{verb} {}", self.subject)
     }
@@ -79,6 +95,19 @@ impl Host for Game {
 
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
         self.note(Verb::Do, Hook::Do, action.name().to_owned(), cx);
+    }
+
+    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.note(Verb::StartTask, Hook::StartTask, task.name().to_owned(), cx);
+    }
+
+    fn tick_task(&mut self, task: Named<TaskId>, cx: &mut Cx) -> TaskStatus {
+        self.follow_cues(Hook::Task, task.name(), cx);
+        self.tasks.get(task.name()).copied().unwrap_or_default()
+    }
+
+    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.note(Verb::AbortTask, Hook::AbortTask, task.name().to_owned(), cx);
     }
 
     fn guard(&self, guard: Named<GuardId>) -> bool {

@@ -15,7 +15,7 @@ pub fn line(machine: &Machine, log: &[LogEntry], why: Option<Vec<Explanation>>) 
     let mut object = json!({
         "time": seconds(machine.time()),
         "active": machine.leaves().map(Named::path).collect::<Vec<_>>(),
-        "log": log.iter().map(LogEntry::to_string).collect::<Vec<_>>(),
+        "log": log.iter().filter(|entry| entry.is_official()).map(LogEntry::to_string).collect::<Vec<_>>(),
         "params": params.collect::<Map<_, _>>(),
         "finished": machine.is_finished(),
         "clips": [],

@@ -46,7 +46,7 @@ const STANDARD_INPUT: &str = "<stdin>";
 
 /// Returns whether all went well.
 pub fn run(options: &Options) -> Result<bool, FileError> {
-    let machine = Machine::with_seed(demeanor_formats::load(&options.chart)?, options.seed);
+    let machine = Machine::with_seed(demeanor_onnx::load(&options.chart)?, options.seed);
     let file = options.script.as_deref().filter(|path| *path != "-");
     let source = file.map(Source::open).transpose()?;
     let is_terminal = options.script.is_none() && std::io::stdin().is_terminal();

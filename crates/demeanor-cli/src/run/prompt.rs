@@ -55,6 +55,8 @@ impl Names {
                 .collect(),
             ["set"] => params().chain(guards()).collect(),
             ["set", _] => owned(&["true", "false"]),
+            ["task" | "finish"] => chart.tasks().map(|task| quoted(task.name())).collect(),
+            ["task" | "finish", _] => owned(&["success", "failure", "running"]),
             ["send"] => chart.events().map(|event| quoted(event.name())).collect(),
             ["send", event, ..] => chart
                 .event(*event)

@@ -1,6 +1,6 @@
 //! What a script has a hook do in the middle of a call.
 
-use demeanor::{Chart, Cx, Diagnostic, Goto, Named, Value, def::Text};
+use demeanor::{Chart, Cx, Diagnostic, Goto, Named, TaskStatus, Value, def::Text};
 
 use super::game::Game;
 use crate::script::{Hook, Request, placed};
@@ -19,7 +19,11 @@ impl Cue {
         let means_state =
             || chart.state(self.subject.as_str()).is_ok_and(|state| state.path() == subject);
         self.hook == hook
-            && if hook == Hook::Do { self.subject.as_str() == subject } else { means_state() }
+            && if matches!(hook, Hook::Do | Hook::StartTask | Hook::Task | Hook::AbortTask) {
+                self.subject.as_str() == subject
+            } else {
+                means_state()
+            }
     }
 }
 
@@ -47,6 +51,17 @@ impl Game {
         Err(problem.at(name.place()))
     }
 
+    pub fn set_task(
+        &mut self,
+        chart: &Chart,
+        task: &Text,
+        status: TaskStatus,
+    ) -> Result<(), Diagnostic> {
+        chart.task(task.as_str()).map_err(|error| placed(&error, task))?;
+        self.tasks.insert(task.to_string(), status);
+        Ok(())
+    }
+
     /// Carries out the cues that wait for this run of this hook.
     pub fn follow_cues(&mut self, hook: Hook, subject: &str, cx: &mut Cx) {
         let is_due = |cue: &mut Cue| {
@@ -66,6 +81,7 @@ impl Game {
                 cx.set(name.as_str(), *value)
             }
             Request::Set(..) => {}
+            Request::Task(task, status) => self.set_task(cx.chart(), task, *status)?,
             Request::Send(event, data) => cx.send_with(event.as_str(), &fields(data)),
             Request::Raise(event) => cx.raise(event.as_str()),
             Request::Goto(state, how) => goto(cx, state, *how)?,

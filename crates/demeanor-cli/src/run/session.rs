@@ -2,7 +2,9 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use demeanor::{Diagnostic, ErrorKind, Explanation, Goto, Machine, Named, Save, Value, def::Text};
+use demeanor::{
+    Diagnostic, ErrorKind, Explanation, Goto, Machine, Named, Save, TaskStatus, Value, def::Text,
+};
 use demeanor_formats::{FileError, Format, Source};
 
 use super::{
@@ -59,13 +61,18 @@ impl Session {
 
     /// What was logged since this was last called.
     pub fn take_log(&mut self) -> Vec<LogEntry> {
-        self.unchecked.extend(self.game.log.iter().map(LogEntry::to_string));
+        self.unchecked.extend(
+            self.game.log.iter().filter(|entry| entry.is_official()).map(LogEntry::to_string),
+        );
         std::mem::take(&mut self.game.log)
     }
 
     /// `name` is the line's first word.
     pub fn execute(&mut self, name: &Text, command: Command) -> Result<(), Failure> {
-        let is_call = !matches!(command, Command::During(..) | Command::Now(Request::Set(..)));
+        let is_call = !matches!(
+            command,
+            Command::During(..) | Command::Now(Request::Set(..) | Request::Task(..))
+        );
         let outcome = self.carry_out(name, command);
         let missed = self.game.cues.first().filter(|_| is_call).map(|cue| {
             let line = cue.subject.place().map_or(0, |place| place.line);
@@ -88,6 +95,14 @@ impl Session {
             Command::Now(Request::Set(param, value)) => self.set(param, *value),
             Command::Now(Request::Send(event, data)) => self.send(event, data),
             Command::Now(Request::Goto(state, how)) => self.goto(state, *how),
+            Command::Now(Request::Task(task, status)) => {
+                self.game.set_task(self.machine.chart(), task, *status).map_err(Failure::Script)
+            }
+            Command::Finish(task, status) => self
+                .machine
+                .finish_task(task.as_str(), *status == TaskStatus::Success)
+                .map(drop)
+                .map_err(about(task)),
             Command::Now(Request::Raise(_)) | Command::During(..) => Ok(()),
             Command::Tick(dt) => self.machine.tick(*dt, &mut self.game).map_err(about(name)),
             Command::Wait(length) => self.wait(*length).map_err(about(name)),
@@ -109,9 +124,7 @@ impl Session {
             Command::Load(contents) => self.load(name, contents.as_ref()),
             Command::Reload(contents) => {
                 let chart = match contents {
-                    Contents::File(path) => {
-                        demeanor_formats::load(self.folder.join(path.as_str()))?
-                    }
+                    Contents::File(path) => demeanor_onnx::load(self.folder.join(path.as_str()))?,
                     Contents::Inline(json) => Source::new("<inline>", json).chart(Format::Json)?,
                 };
                 self.machine.reload(chart, &mut self.game).map_err(about(name))

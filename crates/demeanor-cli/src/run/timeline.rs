@@ -70,9 +70,9 @@ fn happenings(mut log: &[LogEntry]) -> Vec<String> {
             entry.time == first.time && !(has_entered && entry.verb == Verb::Exit)
         };
         let length =
-            if first.verb == Verb::Do { 1 } else { log.iter().take_while(is_same_change).count() };
+            if !first.is_change() { 1 } else { log.iter().take_while(is_same_change).count() };
         let change = log.split_off(..length).unwrap_or_default();
-        if first.verb != Verb::Do {
+        if first.is_change() {
             let (from, to) = (innermost(change, Verb::Exit), innermost(change, Verb::Enter));
             let cause =
                 first.event.as_ref().map_or(String::new(), |event| format!("  (on {event})"));
@@ -82,7 +82,7 @@ fn happenings(mut log: &[LogEntry]) -> Vec<String> {
                 &format!("  {}{cause}", format!("{from} → {to}").trim()),
             ));
         }
-        let actions = change.iter().filter(|entry| entry.verb == Verb::Do);
+        let actions = change.iter().filter(|entry| !entry.is_change());
         rows.extend(actions.map(|entry| row(entry.time, ACTION, &format!("  {entry}"))));
     }
     rows

@@ -40,6 +40,8 @@ fn obstacle(obstacle: &Obstacle) -> Json {
         Obstacle::Locked { by, left } => {
             json!({ "kind": "locked", "by": by, "left": left.map(seconds) })
         }
+        Obstacle::TreeRunning { tasks } => json!({ "kind": "tree-running", "tasks": tasks }),
+        Obstacle::NotPicked { options } => json!({ "kind": "not-picked", "options": options }),
         Obstacle::AlreadyThere => json!({ "kind": "already-there" }),
         Obstacle::Outranked { by } => json!({ "kind": "outranked", "by": row(by) }),
         other => json!({ "kind": "other", "text": other.to_string() }),

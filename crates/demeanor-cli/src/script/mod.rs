@@ -4,7 +4,7 @@ mod words;
 
 use std::time::Duration;
 
-use demeanor::{Diagnostic, Goto, Value, def::Text};
+use demeanor::{Diagnostic, Goto, TaskStatus, Value, def::Text};
 pub use words::{Words, comment};
 
 pub enum Command {
@@ -15,6 +15,7 @@ pub enum Command {
     Wait(Duration),
     FixedUpdate(Duration),
     Settle,
+    Finish(Text, TaskStatus),
     Save(Option<Text>),
     Load(Option<Contents>),
     Reload(Contents),
@@ -29,6 +30,7 @@ pub enum Request {
     Set(Text, Value),
     Send(Text, Vec<(Text, Value)>),
     Raise(Text),
+    Task(Text, TaskStatus),
     Goto(Text, Goto),
 }
 
@@ -45,15 +47,21 @@ pub enum Hook {
     Exit,
     Change,
     Do,
+    StartTask,
+    Task,
+    AbortTask,
 }
 
-pub const HOOKS: [(&str, Hook); 6] = [
+pub const HOOKS: [(&str, Hook); 9] = [
     ("enter", Hook::Enter),
     ("update", Hook::Update),
     ("fixed-update", Hook::FixedUpdate),
     ("exit", Hook::Exit),
     ("change", Hook::Change),
     ("do", Hook::Do),
+    ("start-task", Hook::StartTask),
+    ("task", Hook::Task),
+    ("abort-task", Hook::AbortTask),
 ];
 
 /// Each command, what follows it, and what it does.
@@ -63,6 +71,8 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("goto", "STATE [force] [reenter]", "Changes state"),
     ("tick", "DURATION", "Lets time pass in one tick"),
     ("wait", "DURATION", "Lets time pass in ticks at --fps"),
+    ("task", "NAME success|failure|running", "Sets a task's answer from now on"),
+    ("finish", "NAME success|failure", "Ends a task if it is running"),
     ("fixed-update", "DURATION", "Runs a fixed update"),
     ("settle", "", "Settles, and does nothing else"),
     ("during", "HOOK NAME [N] REQUEST", "Has a hook set, send, raise or goto in the next command"),
@@ -78,7 +88,7 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
 pub fn help() -> String {
     let rows = COMMANDS
         .iter()
-        .map(|(name, usage, meaning)| format!("  {:<34}{meaning}\n", format!("{name} {usage}")));
+        .map(|(name, usage, meaning)| format!("  {:<36}{meaning}\n", format!("{name} {usage}")));
     format!(
         "Script lines (`#` starts a comment; quote a name with spaces):\n{}",
         rows.collect::<String>()
@@ -110,7 +120,8 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn command(&mut self) -> Result<Command, Diagnostic> {
         Ok(match self.name.as_str() {
-            "set" | "send" | "goto" => Command::Now(self.request(self.name)?),
+            "finish" => Command::Finish(self.word()?, self.status()?),
+            "set" | "send" | "goto" | "task" => Command::Now(self.request(self.name)?),
             "during" => self.during()?,
             "tick" => Command::Tick(self.duration()?),
             "wait" => Command::Wait(self.duration()?),
@@ -132,11 +143,16 @@ impl Parser<'_> {
         Ok(match verb.as_str() {
             "set" => Request::Set(self.word()?, self.value()?),
             "send" => Request::Send(self.word()?, self.fields()?),
+            "task" => Request::Task(self.word()?, self.status()?),
             "raise" => Request::Raise(self.word()?),
             "goto" => Request::Goto(self.word()?, self.goto_options()?),
             _ => {
-                return Err(Diagnostic::unknown("request", verb, ["set", "send", "raise", "goto"])
-                    .at(verb.place()));
+                return Err(Diagnostic::unknown(
+                    "request",
+                    verb,
+                    ["set", "send", "raise", "goto", "task"],
+                )
+                .at(verb.place()));
             }
         })
     }
@@ -153,6 +169,16 @@ impl Parser<'_> {
             _ => (1, next),
         };
         Ok(Command::During(*hook, subject, run, self.request(&verb)?))
+    }
+
+    fn status(&mut self) -> Result<TaskStatus, Diagnostic> {
+        let word = self.word()?;
+        match word.as_str() {
+            "success" => Ok(TaskStatus::Success),
+            "failure" => Ok(TaskStatus::Failure),
+            "running" if self.name.as_str() != "finish" => Ok(TaskStatus::Running),
+            _ => Err(self.unexpected(&word)),
+        }
     }
 
     fn contents(&mut self) -> Result<Option<Contents>, Diagnostic> {

@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 
 use super::{
     Content, Node, Problems,
+    decisions::{TreeNode, pick},
     form::{
         ByName, Form, Only, Optional,
         Scalar::{self, Flag, Loose, Name, OneOf},
@@ -20,14 +21,19 @@ use super::{
     record::{Definitions, Keys, Record, Visitor},
 };
 
-const NAME: Optional<Scalar> = Optional(Name);
-const LOOSE: Optional<Scalar> = Optional(Loose);
+pub(super) const NAME: Optional<Scalar> = Optional(Name);
+pub(super) const LOOSE: Optional<Scalar> = Optional(Loose);
 const FLAG: Optional<Scalar> = Optional(Flag);
-const NAMES: Several<Scalar> = OneOrMore(Name);
-const ACTIONS: Several<Action> = OneOrList(Action);
+pub(super) const NAMES: Several<Scalar> = OneOrMore(Name);
+pub(super) const ACTIONS: Several<Action> = OneOrList(Action);
 
 fn states() -> impl Form<Value = Vec<StateDef>> {
     ByName(Keys::new(), |state: &mut StateDef| &mut state.name)
+}
+
+pub(super) fn arguments() -> impl Form<Value = Vec<ArgumentDef>> {
+    let values = Only(OneOrList(Loose), |argument: &mut ArgumentDef| &mut argument.values);
+    ByName(values, |argument| &mut argument.name)
 }
 
 fn variables() -> impl Form<Value = Vec<VariableDef>> {
@@ -83,16 +89,16 @@ impl Record for StateDef {
 
     fn keys(&mut self, v: &mut impl Visitor) {
         let kinds = OneOf(&["parallel", "final", "history", "deep-history"]);
-        let values = Only(OneOrList(Loose), |argument: &mut ArgumentDef| &mut argument.values);
         let initial = ShortOrLong(Only(NAMES, |initial: &mut InitialDef| &mut initial.to), Keys::new());
         v.key("type", &mut self.kind, Optional(kinds), "What kind of state it is.");
         v.key("formerly", &mut self.formerly, OneOrList(Name), "Its names in earlier charts, by which saves still find it.");
         v.key("use", &mut self.template, NAME, "A template to take keys from. Its own keys win, and its own transitions come first.");
-        v.key("with", &mut self.arguments, ByName(values, |argument| &mut argument.name), "The values of the template's `$arguments`.");
+        v.key("with", &mut self.arguments, arguments(), "The values of the template's `$arguments`.");
         v.key("initial", &mut self.initial, Optional(initial), "What is entered by default, or a history node's fallback.");
         v.key("lock", &mut self.lock, LOOSE, "A duration or a guard. While it lasts, only a forced transition exits this state.");
         v.key("enter", &mut self.enter, Optional(ACTIONS), "Run on entry.");
         v.key("exit", &mut self.exit, Optional(ACTIONS), "Run on exit.");
+        v.key("tree", &mut self.tree, Optional(TreeNode), "A behaviour tree that runs while it is active.");
         v.key("transitions", &mut self.transitions, List(Keys::new()), "Its transitions, in priority order.");
         v.key("states", &mut self.states, states(), "Its children. The first is the initial one.");
     }
@@ -122,6 +128,8 @@ impl Record for TransitionDef {
         v.key("next-frame", &mut self.next_frame, FLAG, "Stays closed until the state has been through a whole tick.");
         v.key("cooldown", &mut self.cooldown, LOOSE, "Closed for this long after it was taken, even across exits.");
         v.key("to", &mut self.to, NAMES, "The target, or one for each region.");
+        v.key("pick", &mut self.pick, Optional(pick()), "How to pick one of `among`, in place of `to`.");
+        v.key("among", &mut self.among, List(Keys::new()), "The options of a pick.");
         v.key("do", &mut self.actions, ACTIONS, "Run between the exits and the entries.");
         v.key("reenter", &mut self.reenter, FLAG, "Restarts the target if it is already active.");
         v.key("force", &mut self.force, FLAG, "Outranks unforced transitions and ignores locks.");
@@ -147,7 +155,7 @@ impl Record for SendDef {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Cancel(Text);
 
 #[rustfmt::skip]
@@ -173,7 +181,7 @@ impl Record for IfDef {
 }
 
 /// A line of text, or keys of which one tells the kind of action.
-struct Action;
+pub(super) struct Action;
 
 impl Form for Action {
     type Value = ActionDef;

@@ -1,7 +1,5 @@
 //! Values with a fixed set of keys.
 
-use std::marker::PhantomData;
-
 use demeanor::{Diagnostic, Place, def::Text};
 use serde_json::{Map, Value as Json, json};
 
@@ -13,7 +11,7 @@ use super::{
 /// The schemas of the records, by name, so that they can refer to each other.
 pub(super) type Definitions = Map<String, Json>;
 
-pub(super) trait Record: Default {
+pub(super) trait Record: Clone + Default {
     /// What it is called in errors and in the schema.
     const NAME: &str;
     const REQUIRED: &[&str] = &[];
@@ -22,6 +20,11 @@ pub(super) trait Record: Default {
 
     /// Shows each key to the visitor, in the order in which they are written.
     fn keys(&mut self, visitor: &mut impl Visitor);
+
+    /// Tells apart the forms of a record whose keys depend on its kind.
+    fn variant(&self) -> &str {
+        ""
+    }
 
     fn found_at(&mut self, _place: Option<Place>) {}
 }
@@ -37,11 +40,14 @@ pub(super) trait Visitor {
 }
 
 /// The form of a [`Record`].
-pub(super) struct Keys<R>(PhantomData<R>);
+pub(super) struct Keys<R>(
+    /// The record before any key is read.
+    pub R,
+);
 
-impl<R> Keys<R> {
+impl<R: Default> Keys<R> {
     pub fn new() -> Self {
-        Self(PhantomData)
+        Self(R::default())
     }
 }
 
@@ -49,7 +55,7 @@ impl<R: Record> Form for Keys<R> {
     type Value = R;
 
     fn read(&self, node: &Node, problems: &mut Problems) -> R {
-        let mut record = R::default();
+        let mut record = self.0.clone();
         let Some(pairs) = pairs(node).filter(|_| R::MAY_BE_NULL || !node.is_null()) else {
             problems.push(
                 node.problem(&format!("the keys of the {}", R::NAME))
@@ -81,12 +87,12 @@ impl<R: Record> Form for Keys<R> {
     }
 
     fn schema(&self, definitions: &mut Definitions) -> Json {
-        let name = R::NAME.replace(' ', "-");
+        let name = format!("{} {}", self.0.variant(), R::NAME).trim().replace(' ', "-");
         if !definitions.contains_key(&name) {
             // Entered first, because states hold states.
             definitions.insert(name.clone(), Json::Null);
             let mut describer = Describer { properties: Map::new(), definitions };
-            R::default().keys(&mut describer);
+            self.0.clone().keys(&mut describer);
             let schema = json!({
                 "type": if R::MAY_BE_NULL { json!(["object", "null"]) } else { json!("object") },
                 "properties": describer.properties,
@@ -100,7 +106,7 @@ impl<R: Record> Form for Keys<R> {
 }
 
 /// Keys that the format sets aside for features that the engine does not have yet.
-const RESERVED: [&str; 8] = ["clip", "clips", "fade", "layer", "animator", "tree", "pick", "among"];
+const RESERVED: [&str; 5] = ["clip", "clips", "fade", "layer", "animator"];
 
 fn unknown_key(record: &str, key: &Text, value: &Node, known: &[&str]) -> Diagnostic {
     let problem =

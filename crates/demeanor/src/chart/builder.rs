@@ -5,6 +5,7 @@ use crate::{
     def::{ChartDef, EventDef, Rule, StateDef, VariableDef},
     error::{Diagnostic, ErrorKind, Problems, Result},
     name::Name,
+    policy::Policy,
     value::Value,
 };
 
@@ -49,6 +50,12 @@ impl ChartBuilder {
     /// Adds a template, named as the state is.
     pub fn template(mut self, template: StateDef) -> Self {
         self.def.templates.push(template);
+        self
+    }
+
+    /// Supplies the policy that picks call `model`.
+    pub fn policy(mut self, model: &str, policy: impl Policy + 'static) -> Self {
+        self.def.policies.insert(model, Arc::new(policy));
         self
     }
 

@@ -111,7 +111,9 @@ impl Events {
         id != Self::OTHER
             && self[id].is_heard
             && self[id].owner.is_none()
-            && !self.names.get(id).starts_with("done.state")
+            && !["done.state", "failed.state"]
+                .iter()
+                .any(|start| self.names.get(id).starts_with(start))
     }
 
     /// The position and type of one of an event's fields.

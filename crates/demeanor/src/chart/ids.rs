@@ -158,6 +158,11 @@ id! {
     GuardId, |chart, name| chart.guards, chart.guards.find("game guard", name)
 }
 
+id! {
+    /// The [`Id`] of one of the game's tasks.
+    TaskId, |chart, name| chart.tasks, chart.tasks.find("task", name)
+}
+
 /// Something in a chart, together with the chart, so that it can say its name.
 ///
 /// ```
@@ -191,7 +196,7 @@ impl<'a, I: Id> Named<'a, I> {
     }
 
     /// A small number for indexing the game's own tables. States count from 1 in file order, since
-    /// the root is 0. Parameters, actions and guards count from 0 as the chart lists them.
+    /// the root is 0. Parameters, actions, guards and tasks count from 0 as the chart lists them.
     #[inline]
     pub fn index(self) -> usize {
         self.index as usize

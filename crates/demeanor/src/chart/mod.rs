@@ -2,6 +2,7 @@
 
 mod builder;
 mod compile;
+mod decisions;
 mod entry;
 mod events;
 mod ids;
@@ -15,9 +16,10 @@ use std::{fmt, sync::Arc};
 
 pub use builder::ChartBuilder;
 pub(crate) use compile::standalone;
+pub(crate) use decisions::*;
 pub(crate) use entry::{Entry, Planner, Step};
 pub(crate) use events::{Event, Events};
-pub use ids::{ActionId, EventId, GuardId, Id, Lookup, Named, ParamId, StateId};
+pub use ids::{ActionId, EventId, GuardId, Id, Lookup, Named, ParamId, StateId, TaskId};
 pub(crate) use input::NO_DATA;
 pub(crate) use names::Names;
 pub(crate) use shortcuts::{Direct, EventFilter, Poll, Shortcut, Shortcuts};
@@ -51,12 +53,16 @@ pub struct Chart {
     pub(crate) tree: Tree,
     /// What each of the tree's nodes does.
     pub(crate) states: Vec<State>,
+    /// The chart's own `rows` transitions in file order, then one for each option of a pick.
     pub(crate) transitions: Vec<Transition>,
+    pub(crate) rows: u32,
+    pub(crate) models: Vec<Model>,
     pub(crate) shortcuts: Shortcuts,
     pub(crate) events: Events,
     pub(crate) params: Params,
     pub(crate) actions: Names,
     pub(crate) guards: Names,
+    pub(crate) tasks: Names,
     pub(crate) send_ids: Names,
     pub(crate) layout: Layout,
     pub(crate) uses: Uses,
@@ -116,6 +122,16 @@ impl Chart {
         self.find(guard)
     }
 
+    /// Finds one of the game's tasks.
+    pub fn task(&self, task: impl Lookup<TaskId>) -> Result<Named<'_, TaskId>> {
+        self.find(task)
+    }
+
+    /// The tasks that the game carries out for trees.
+    pub fn tasks(&self) -> impl Iterator<Item = Named<'_, TaskId>> {
+        self.all(&self.tasks)
+    }
+
     /// Every state but the root, in file order.
     pub fn states(&self) -> impl Iterator<Item = Named<'_, StateId>> {
         self.all(&self.tree.names).skip(1)
@@ -150,6 +166,11 @@ impl Chart {
         let source = self.transitions[index as usize].source;
         &self.state_def(source).transitions
             [(index - self.states[usize::from(source)].transitions.start) as usize]
+    }
+
+    pub(crate) fn outcome(&self, option: &PickOption) -> (u32, &Transition) {
+        let index = self.rows + option.outcome;
+        (index, &self.transitions[index as usize])
     }
 
     pub(crate) fn is_listener(&self, index: u32) -> bool {

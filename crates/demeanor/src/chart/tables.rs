@@ -1,10 +1,10 @@
 //! What states and transitions do, with every name resolved.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Ix, Scope, Step, Tree};
+use super::{BehaviourTree, Entry, Ix, Pick, Scope, Step, Tree};
 use crate::{
     expr::{Bounds, Expr},
     time::Nanos,
@@ -40,6 +40,7 @@ pub(crate) struct Uses {
     pub listeners: bool,
     pub next_frame: bool,
     pub finals: bool,
+    pub trees: bool,
     /// Eventless transitions or buffers, by which one change can bring on another.
     pub polling: bool,
 }
@@ -60,6 +61,7 @@ pub(crate) struct State {
     pub exit: Vec<Action>,
     pub initial: Initial,
     pub lock: Option<Lock>,
+    pub tree: Option<Box<BehaviourTree>>,
     /// The event that it raises on completing.
     pub done: Option<u32>,
     /// Where its inner slots are copied on exit, if it has a history node.
@@ -129,7 +131,12 @@ pub(crate) struct Transition {
     /// Whether it holds, rather than fires, when its targets are already active.
     pub can_hold: bool,
     pub guard: Option<Expr>,
-    pub timing: Option<Box<Timing>>,
+    /// Shared with the options of a pick.
+    pub timing: Option<Arc<Timing>>,
+    pub pick: Option<Box<Pick>>,
+    /// The transition whose pick has this one as an option.
+    pub option_of: Option<u32>,
+    pub uses_a_draw: bool,
     pub route: Route,
     pub actions: Vec<Action>,
 }

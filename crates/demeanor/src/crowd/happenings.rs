@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::AgentId;
 use crate::{
-    chart::{ActionId, Chart, Named, StateId},
+    chart::{ActionId, Chart, Named, StateId, TaskId},
     error::{Diagnostic, Error, Result},
     time::{self, Nanos},
 };
@@ -31,6 +31,10 @@ pub enum What<'a> {
     Exited(Named<'a, StateId>),
     /// It ran one of the game's actions.
     Action(Named<'a, ActionId>),
+    /// Its tree started a task, which runs until [`finish_task`](crate::Crowd::finish_task).
+    StartedTask(Named<'a, TaskId>),
+    /// Its tree no longer wants a running task.
+    AbortedTask(Named<'a, TaskId>),
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +42,8 @@ pub(super) enum Verb {
     Enter,
     Exit,
     Action,
+    StartTask,
+    AbortTask,
 }
 
 #[derive(Clone, Copy)]
@@ -119,6 +125,8 @@ impl Journal {
             let what = match note.verb {
                 Verb::Enter => What::Entered(chart.named(note.subject)),
                 Verb::Exit => What::Exited(chart.named(note.subject)),
+                Verb::StartTask => What::StartedTask(chart.named(note.subject)),
+                Verb::AbortTask => What::AbortedTask(chart.named(note.subject)),
                 Verb::Action => What::Action(chart.named(note.subject)),
             };
             Happening { agent: note.agent, what, time: time::duration(note.time) }

@@ -31,7 +31,7 @@ use watch::Watches;
 use worker::{Worker, World};
 
 use crate::{
-    chart::{Chart, EventId, GuardId, Lookup, NO_DATA, ParamId, StateId},
+    chart::{Chart, EventId, GuardId, Lookup, NO_DATA, ParamId, StateId, TaskId},
     error::{Diagnostic, ErrorKind, Result},
     name::Name,
     step::{self, Call, Goto},
@@ -264,6 +264,17 @@ impl Crowd {
     ) -> Result<bool> {
         let target = self.world.chart.state(state)?.ix();
         self.call(agent, Call::Goto(target, how))
+    }
+
+    /// Ends a task that an agent is running, for its tree to see in the next tick. Returns
+    /// `false`, and does nothing, if it is not running.
+    pub fn finish_task(
+        &mut self,
+        agent: AgentId,
+        task: impl Lookup<TaskId>,
+        succeeded: bool,
+    ) -> Result<bool> {
+        self.call(agent, Call::FinishTask(task.index_in(&self.world.chart)?, succeeded))
     }
 
     fn call(&mut self, agent: AgentId, call: Call) -> Result<bool> {

@@ -69,6 +69,8 @@ pub(super) struct Page {
     pub restless: [u64; BLOCKS],
     /// For each watch.
     pub sightings: Vec<Sighting>,
+    /// For each task and block, the agents that are running it.
+    pub tasks: Vec<[u64; BLOCKS]>,
     /// For each column, the blocks that were written since the last sweep. One more is for the states.
     pub changed: Vec<u64>,
 }
@@ -82,6 +84,7 @@ clone_reusing!(Page {
     alarms,
     restless,
     sightings,
+    tasks,
     changed
 });
 
@@ -96,6 +99,7 @@ impl Page {
             alarms: Alarms::default(),
             restless: [0; BLOCKS],
             sightings: vec![Sighting { truth: [0; _], matters: [0; _] }; world.watches.list.len()],
+            tasks: vec![[0; _]; world.chart.tasks.len()],
             changed: vec![0; world.columns.len() + 1],
         }
     }
@@ -133,6 +137,11 @@ impl Page {
         (seat.in_page() < self.generations.len()).then(|| self.agent(seat))
     }
 
+    #[inline]
+    pub fn is_in(&self, seat: Seat, chart: &Chart, state: Ix) -> bool {
+        self.slots(seat.block)[usize::from(chart.tree[state].slot)][seat.lane] == state
+    }
+
     pub fn waiting(&self, seat: Seat) -> Option<&Waiting> {
         self.waiting.get(seat.in_page())
     }
@@ -165,6 +174,7 @@ impl Page {
         rows.iter_mut().for_each(|row| row[seat.lane] = NONE);
         self.cells[seat.in_page() * chart.layout.cells..][..chart.layout.cells].fill(UNSET);
         self.sightings.iter_mut().for_each(|watch| watch.matters[seat.block] &= !(1 << seat.lane));
+        self.tasks.iter_mut().for_each(|running| running[seat.block] &= !(1 << seat.lane));
         self.swap_waiting(seat, &mut Waiting::default());
         self.alarms.set(seat, 0, NEVER);
         self.restless[seat.block] &= !(1 << seat.lane);

@@ -2,7 +2,7 @@
 
 use super::columns::Columns;
 use crate::{
-    chart::{Chart, Step},
+    chart::{Chart, Method, Pick, Step},
     expr::{Bounds, Expr, Input, Op, Operand},
     value::{Bits, Type},
 };
@@ -53,6 +53,19 @@ impl Program {
         program.columns.sort_unstable();
         program.columns.dedup();
         program
+    }
+
+    /// A program without steps, for a pick: any change to what it reads may change its choice.
+    pub fn of_pick(pick: &Pick, chart: &Chart) -> Self {
+        let expressions =
+            pick.options.iter().flat_map(|option| option.guard.iter().chain([&option.weight]));
+        let mut columns: Vec<usize> =
+            expressions.flat_map(|expr| Self::of(expr, chart).columns).collect();
+        if let Method::Model(model) = pick.method {
+            columns.extend(chart.models[model].inputs.iter().map(|&param| param as usize));
+        }
+        columns.sort_unstable();
+        Self { steps: Vec::new(), columns, depth: 0 }
     }
 
     pub fn reads_states(&self, chart: &Chart) -> bool {

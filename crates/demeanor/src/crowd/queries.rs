@@ -9,7 +9,7 @@ use super::{
     page::{Page, Seat, ones},
 };
 use crate::{
-    chart::{Chart, Lookup, ParamId, StateId},
+    chart::{Chart, Lookup, ParamId, StateId, TaskId},
     error::{Error, Result},
     machine::Machine,
     step::Agent,
@@ -78,8 +78,19 @@ impl Crowd {
         let (Ok(seat), Ok(state)) = (self.seat(agent), self.world.chart.state(state)) else {
             return false;
         };
-        let slot = self.world.chart.tree[state.ix()].slot;
-        self.pages[seat.page].slots(seat.block)[usize::from(slot)][seat.lane] == state.ix()
+        self.pages[seat.page].is_in(seat, &self.world.chart, state.ix())
+    }
+
+    /// The agents whose trees are waiting for a task, by index.
+    pub fn agents_running<T: Lookup<TaskId>>(
+        &self,
+        task: T,
+    ) -> Result<impl Iterator<Item = AgentId> + use<'_, T>> {
+        let task = self.world.chart.task(task)?.index();
+        Ok((0..self.seats).step_by(lanes::LANES).map(Seat::of).flat_map(move |first| {
+            let page = &self.pages[first.page];
+            ones(page.tasks[task][first.block]).map(move |lane| page.agent(Seat { lane, ..first }))
+        }))
     }
 
     /// One agent's parameter.

@@ -40,7 +40,7 @@ impl Crowd {
 
             (worker.agent, worker.work.has_assigned) = (Agent::new(&new, 0), true);
             let error = work.take_error();
-            worker.perform(&next.world, &mut next.pages[seat.page], seat, |run, host| {
+            worker.perform(&next.world, &mut next.pages[seat.page], seat, false, |run, host| {
                 run.arrive(&record, host).and(error.map_or(Ok(true), Err))
             });
         }

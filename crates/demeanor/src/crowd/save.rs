@@ -73,7 +73,7 @@ impl Crowd {
             }
             let (seat, worker) = (Seat::of(id.index), &mut self.workers[0]);
             (worker.agent, worker.work.has_assigned) = (Agent::new(&chart, 0), true);
-            worker.perform(&self.world, &mut self.pages[seat.page], seat, |run, host| {
+            worker.perform(&self.world, &mut self.pages[seat.page], seat, false, |run, host| {
                 adjustments.extend(run.load(&agent.machine, host)?);
                 Ok(true)
             });

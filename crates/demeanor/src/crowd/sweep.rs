@@ -60,7 +60,9 @@ impl Sweep<'_> {
         std::hint::black_box(
             seats.iter().map(seat).fold(0, |all, seat| all ^ page.touch(seat, self.world)),
         );
+        worker.foresee(self.world, page, seats.iter().map(seat));
         for seat in seats.iter().map(seat) {
+            worker.turn_to(self.world, page, seat);
             let is_settled = awake.unsettled[seat.block] >> seat.lane & 1 == 0;
             worker.step(self.world, page, seat, self.call, is_settled);
         }
@@ -82,6 +84,12 @@ impl Sweep<'_> {
                 program.columns.iter().fold(0, |blocks, &column| blocks | page.changed[column])
                     & page.blocks();
             if wanted == 0 {
+                continue;
+            }
+            if program.steps.is_empty() {
+                ones(wanted).for_each(|block| {
+                    awake.unsettled[block] |= page.sightings[watch].matters[block]
+                });
                 continue;
             }
             let truths = scratch.run(
@@ -108,7 +116,7 @@ impl Sweep<'_> {
                     }
                 }
             }
-            Call::Settle | Call::FixedUpdate(_) | Call::Goto(..) => {}
+            Call::Settle | Call::FixedUpdate(_) | Call::Goto(..) | Call::FinishTask(..) => {}
         }
         let is_awake =
             |block: usize| u64::from(awake.unsettled[block] | awake.called[block] != 0) << block;

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::program::Program;
 use crate::{
-    chart::{Chart, Ix, Lock},
+    chart::{Chart, Ix, Lock, NodeType},
     expr::Expr,
 };
 
@@ -32,14 +32,34 @@ impl Watches {
                 .iter()
                 .map(|candidate| &chart.transitions[candidate.transition as usize]);
             let lock = if let Some(Lock::While(guard)) = &state.lock { Some(guard) } else { None };
-            let guards = eventless.filter_map(|transition| transition.guard.as_ref()).chain(lock);
-            let watch = |guard| {
-                *positions.entry((guard, state.entering.slot)).or_insert_with(|| {
-                    list.push(Program::of(guard, chart));
-                    list.len() as u32 - 1
-                })
+            let mut guards: Vec<&Expr> = eventless
+                .clone()
+                .filter_map(|transition| transition.guard.as_ref())
+                .chain(lock)
+                .collect();
+            if let Some(tree) = &state.tree {
+                tree.root.walk(&mut |node| {
+                    if let NodeType::If(guard) = &node.kind {
+                        guards.push(guard)
+                    }
+                });
+            }
+            let mut add = |program| {
+                list.push(program);
+                list.len() as u32 - 1
             };
-            guards.map(watch).collect()
+            let mut watches: Vec<u32> = eventless
+                .filter_map(|transition| transition.pick.as_deref())
+                .map(|pick| add(Program::of_pick(pick, chart)))
+                .collect();
+            for guard in guards {
+                watches.push(
+                    *positions
+                        .entry((guard, state.entering.slot))
+                        .or_insert_with(|| add(Program::of(guard, chart))),
+                );
+            }
+            watches.into()
         });
         let of_state = of_state.collect();
         Self {

@@ -13,10 +13,10 @@ use super::{
     watch::Watches,
 };
 use crate::{
-    chart::{ActionId, Chart, GuardId, Named, ROOT, State, Step},
+    chart::{ActionId, Chart, GuardId, Named, ROOT, State, Step, TaskId},
     error::Result,
     random,
-    step::{Agent, Call, Cx, Host, Run, Work},
+    step::{Agent, Batch, Call, Cx, Host, Run, Work},
     time::Nanos,
     value::Bits,
 };
@@ -85,6 +85,37 @@ impl Worker {
         }
     }
 
+    /// Scores each model once for all the agents that are about to be stepped in its source state.
+    pub fn foresee(
+        &mut self,
+        world: &World,
+        page: &Page,
+        seats: impl Iterator<Item = Seat> + Clone,
+    ) {
+        let chart = &world.chart;
+        self.work.batches.resize_with(chart.models.len(), Batch::default);
+        for (model, batch) in chart.models.iter().zip(&mut self.work.batches) {
+            batch.inputs.clear();
+            for seat in seats.clone().filter(|&seat| page.is_in(seat, chart, model.source)) {
+                batch
+                    .inputs
+                    .extend(model.read(chart, |param| world.columns[param].get(seat.index())));
+            }
+            batch.scores.resize(batch.inputs.len() / model.inputs.len() * model.options, 0.0);
+            batch.row = usize::MAX;
+            if !batch.inputs.is_empty() {
+                model.policy.score(&batch.inputs, &mut batch.scores);
+            }
+        }
+    }
+
+    /// Moves each batch on to the row of the next of those agents.
+    pub fn turn_to(&mut self, world: &World, page: &Page, seat: Seat) {
+        for (model, batch) in world.chart.models.iter().zip(&mut self.work.batches) {
+            batch.row = batch.row.wrapping_add(page.is_in(seat, &world.chart, model.source).into());
+        }
+    }
+
     /// Returns what the call does for a machine. A failure goes into the journal.
     #[inline]
     pub fn step(
@@ -98,7 +129,9 @@ impl Worker {
         page.read(seat, world, &mut self.agent);
         self.agent.status.is_settled = is_settled;
         page.swap_waiting(seat, &mut self.agent.waiting);
-        self.perform(world, page, seat, |run, host| run.perform_call(call, host))
+        self.perform(world, page, seat, matches!(call, Call::Tick(_)), |run, host| {
+            run.perform_call(call, host)
+        })
     }
 
     /// Makes a call on the worker's agent, and stores that in a seat.
@@ -108,6 +141,7 @@ impl Worker {
         world: &World,
         page: &mut Page,
         seat: Seat,
+        is_tick: bool,
         call: impl FnOnce(&mut Run, &mut Scribe) -> Result<bool>,
     ) -> bool {
         let Self { agent, work, journal, writes, .. } = self;
@@ -118,7 +152,15 @@ impl Worker {
         let noted = journal.len();
         let mut run = agent.run(&world.chart, work);
         let outcome = call(&mut run, &mut Scribe { world, agent: id, journal });
-        let mut is_restless = !run.can_sleep();
+        let mut is_restless = !run.can_sleep(is_tick);
+        if world.chart.uses.trees {
+            page.tasks.iter_mut().for_each(|running| running[seat.block] &= !(1 << seat.lane));
+            if !run.agent.status.is_finished {
+                run.for_each_running_task(|task, _, _| {
+                    page.tasks[task as usize][seat.block] |= 1 << seat.lane
+                });
+            }
+        }
 
         if std::mem::take(&mut work.has_assigned) {
             let params = agent.params.iter().enumerate();
@@ -164,6 +206,14 @@ impl Host for Scribe<'_> {
 
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
         self.journal.note(self.agent, Verb::Action, action.index(), cx.now());
+    }
+
+    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.journal.note(self.agent, Verb::StartTask, task.index(), cx.now());
+    }
+
+    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.journal.note(self.agent, Verb::AbortTask, task.index(), cx.now());
     }
 
     fn guard(&self, guard: Named<GuardId>) -> bool {

@@ -130,14 +130,19 @@ impl TransitionDef {
         single_keys(self).into_iter().zip(single_keys(pattern)).all(has)
             && pattern.on.iter().all(|event| self.on.contains(event))
             && pattern.actions.iter().all(|action| self.actions.contains(action))
-            && pattern.to.iter().all(|a| self.to.iter().any(|b| ends_path(a, b) || ends_path(b, a)))
+            && pattern.to.iter().all(|a| {
+                self.destinations().into_iter().any(|b| ends_path(a, b) || ends_path(b, a))
+            })
     }
 
     /// Whether `later` repeats this one, or waits for an event that this one always takes.
     fn always_beats(&self, later: &Self) -> bool {
         let conditions = [&self.guard, &self.after, &self.before, &self.cooldown, &self.next_frame];
         let is_plain = conditions.iter().all(|condition| condition.is_none());
-        let competes = self.listen.is_none() && later.listen.is_none() && later.force.is_none();
+        let competes = self.pick.is_none()
+            && self.listen.is_none()
+            && later.listen.is_none()
+            && later.force.is_none();
         self == later || is_plain && competes && !self.on.is_empty() && self.on == later.on
     }
 }

@@ -1,6 +1,6 @@
 //! Short ways to write states and events in Rust.
 
-use super::{ActionDef, ArgumentDef, EventDef, StateDef, Text, VariableDef};
+use super::{ActionDef, ArgumentDef, EventDef, NodeDef, StateDef, Text, VariableDef};
 use crate::{name::Name, time::Seconds, value::Value};
 
 impl StateDef {
@@ -65,6 +65,11 @@ impl StateDef {
     pub fn on_exit(mut self, action: impl Into<ActionDef>) -> Self {
         self.exit.get_or_insert_default().push(action.into());
         self
+    }
+
+    /// Runs a behaviour tree while it is active.
+    pub fn tree(self, root: NodeDef) -> Self {
+        Self { tree: Some(root), ..self }
     }
 
     /// Takes the keys that it does not have from a template.

@@ -5,12 +5,14 @@
 //!
 //! [`Chart::new`]: crate::Chart::new
 
+mod decisions;
 mod edit;
 mod fluent;
 mod rule;
 mod template;
 mod text;
 
+pub use decisions::{NodeDef, NodeKind, OptionDef, PickDef, Policies};
 pub use rule::{Rule, from, from_any};
 pub(crate) use template::expand;
 pub use text::Text;
@@ -31,6 +33,8 @@ pub struct ChartDef {
     pub events: Vec<EventDef>,
     /// States to take keys from. Each one's name is the template's.
     pub templates: Vec<StateDef>,
+    /// The policies that its picks name.
+    pub policies: Policies,
     /// The state that holds all others. Its name is not used.
     pub root: StateDef,
 }
@@ -81,6 +85,8 @@ pub struct StateDef {
     pub enter: Option<Vec<ActionDef>>,
     /// Run on exit. An empty list overrides a template's; `None` does not.
     pub exit: Option<Vec<ActionDef>>,
+    /// A behaviour tree that runs while it is active.
+    pub tree: Option<NodeDef>,
     /// Its transitions, in priority order.
     pub transitions: Vec<TransitionDef>,
     /// Its children.
@@ -125,6 +131,10 @@ pub struct TransitionDef {
     pub every: Option<Text>,
     /// Its targets, one for each region.
     pub to: Vec<Text>,
+    /// How to pick one of `among`, in place of `to`.
+    pub pick: Option<PickDef>,
+    /// The options of a pick.
+    pub among: Vec<OptionDef>,
     /// Run between the exits and the entries.
     pub actions: Vec<ActionDef>,
     /// Whether a target that is already active restarts.
@@ -209,10 +219,33 @@ pub(crate) fn joined(items: impl IntoIterator<Item = impl fmt::Display>) -> Stri
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+impl ChartDef {
+    /// The models that its picks name, each once, to be supplied in [`policies`](Self::policies).
+    pub fn models(&self) -> crate::Result<Vec<Text>> {
+        fn collect(state: &StateDef, models: &mut Vec<Text>) {
+            for model in
+                state.transitions.iter().filter_map(|def| def.pick.as_ref()?.model.as_ref())
+            {
+                if !models.contains(model) {
+                    models.push(model.clone());
+                }
+            }
+            state.states.iter().for_each(|child| collect(child, models));
+        }
+        let mut models = Vec::new();
+        self.templates.iter().for_each(|template| collect(template, &mut models));
+        // A template's model may be an argument, or never be used.
+        let expanded = if models.is_empty() { None } else { Some(expand(self.clone())?) };
+        models.clear();
+        collect(&expanded.as_ref().unwrap_or(self).root, &mut models);
+        Ok(models)
+    }
+}
+
 impl TransitionDef {
     /// The states that it may lead to.
     pub fn destinations(&self) -> Vec<&Text> {
-        self.to.iter().collect()
+        self.to.iter().chain(self.among.iter().flat_map(|option| &option.to)).collect()
     }
 
     /// All but its targets, on one line for a person to read.
@@ -240,6 +273,7 @@ impl TransitionDef {
             .into_iter()
             .chain(values)
             .chain(flags.map(|(key, _)| key.to_owned()));
-        joined(keys.chain(list("do", joined(&self.actions))))
+        let pick = self.pick.iter().flat_map(|pick| pick.method.iter().chain(&pick.model));
+        joined(keys.chain(list("pick", joined(pick))).chain(list("do", joined(&self.actions))))
     }
 }

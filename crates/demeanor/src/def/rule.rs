@@ -1,4 +1,4 @@
-use super::{ActionDef, Text, TransitionDef};
+use super::{ActionDef, OptionDef, PickDef, Text, TransitionDef};
 use crate::{name::Name, time::Seconds};
 
 /// A transition and its source, written in Rust. Start one with [`from`] or [`from_any`].
@@ -67,6 +67,37 @@ impl<C> Rule<C> {
     /// Leads to this state. Call it once for each region.
     pub fn to(self, state: impl Name) -> Self {
         self.change(|def| def.to.push(state.into()))
+    }
+
+    /// Leads to one of these options, drawn by weight.
+    pub fn pick_random(self, options: impl IntoIterator<Item = OptionDef>) -> Self {
+        self.pick(PickDef { method: Some("random".into()), ..PickDef::default() }, options)
+    }
+
+    /// Leads to the option with the highest weight, or the first of them.
+    pub fn pick_best(self, options: impl IntoIterator<Item = OptionDef>) -> Self {
+        self.pick(PickDef { method: Some("best".into()), ..PickDef::default() }, options)
+    }
+
+    /// Leads to the option that a [`Policy`](crate::Policy) scores highest from these parameters.
+    pub fn pick_by(
+        self,
+        model: &str,
+        inputs: impl IntoIterator<Item = impl Name>,
+        options: impl IntoIterator<Item = OptionDef>,
+    ) -> Self {
+        self.pick(
+            PickDef {
+                method: None,
+                model: Some(model.into()),
+                inputs: inputs.into_iter().map(Text::from).collect(),
+            },
+            options,
+        )
+    }
+
+    fn pick(self, pick: PickDef, options: impl IntoIterator<Item = OptionDef>) -> Self {
+        self.change(|def| (def.pick, def.among) = (Some(pick), options.into_iter().collect()))
     }
 
     /// Adds an action, such as `"hp = hp - 1"` or the name of one of the game's.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{ActionDef, ArgumentDef, ChartDef, StateDef, Text};
+use super::{ActionDef, ArgumentDef, ChartDef, NodeDef, NodeKind, StateDef, Text};
 use crate::{
     error::{Diagnostic, ErrorKind, Problems, Result},
     limits,
@@ -46,6 +46,38 @@ impl Expander<'_> {
         }
         self.states += 1;
 
+        self.apply_all(state)?;
+        state.tree.iter_mut().try_for_each(|root| self.expand_tree(root, 1))?;
+        state.states.iter_mut().try_for_each(|child| self.expand(child, depth + 1))
+    }
+
+    fn expand_tree(&mut self, node: &mut NodeDef, depth: usize) -> Result<(), Diagnostic> {
+        if depth > limits::TREE_DEPTH {
+            let problem = node
+                .value
+                .problem(format!("a tree is nested more than {} levels deep", limits::TREE_DEPTH));
+            return Err(problem.help("flatten it, or look for a template that contains itself"));
+        }
+        if node.kind != NodeKind::Use {
+            return node
+                .children
+                .iter_mut()
+                .try_for_each(|child| self.expand_tree(child, depth + 1));
+        }
+        let mut user = StateDef {
+            template: Some(node.value.clone()),
+            arguments: std::mem::take(&mut node.arguments),
+            ..StateDef::default()
+        };
+        self.apply_all(&mut user)?;
+        *node = user.tree.ok_or_else(|| {
+            node.value.problem(format!("the template `{}` gives no `tree`", node.value))
+        })?;
+        self.expand_tree(node, depth + usize::from(node.kind == NodeKind::Use))
+    }
+
+    /// Applies a state's template, and the template that that one uses, and so on.
+    fn apply_all(&mut self, state: &mut StateDef) -> Result<(), Diagnostic> {
         let mut used = HashSet::new();
         while let Some(name) = state.template.take().filter(|_| !self.problems.is_full()) {
             let outcome = if used.insert(name.to_string()) {
@@ -67,7 +99,7 @@ impl Expander<'_> {
                 argument.name.problem("`with` needs `use`").help("name the template with `use`"),
             );
         }
-        state.states.iter_mut().try_for_each(|child| self.expand(child, depth + 1))
+        Ok(())
     }
 
     fn apply(&mut self, name: &Text, state: &mut StateDef) -> Result<(), Diagnostic> {
@@ -83,6 +115,7 @@ impl Expander<'_> {
         // What the state overrides needs no arguments, though it may still mention them.
         let mut overridden = StateDef::default();
         override_with(&state.formerly, &mut template.formerly, &mut overridden.formerly);
+        override_with(&state.tree, &mut template.tree, &mut overridden.tree);
         override_with(&state.kind, &mut template.kind, &mut overridden.kind);
         override_with(&state.initial, &mut template.initial, &mut overridden.initial);
         override_with(&state.lock, &mut template.lock, &mut overridden.lock);
@@ -96,6 +129,7 @@ impl Expander<'_> {
 
         state.kind = state.kind.take().or(template.kind);
         state.initial = state.initial.take().or(template.initial);
+        state.tree = state.tree.take().or(template.tree);
         state.lock = state.lock.take().or(template.lock);
         state.enter = state.enter.take().or(template.enter);
         state.exit = state.exit.take().or(template.exit);
@@ -165,12 +199,31 @@ impl<'a> Filler<'a> {
         for def in &mut state.transitions {
             self.list(&mut def.on);
             self.list(&mut def.to);
+            if let Some(pick) = &mut def.pick {
+                self.optional([&mut pick.method, &mut pick.model]);
+                self.list(&mut pick.inputs);
+            }
+            for option in &mut def.among {
+                *self.bytes += size_of_val(option);
+                self.list(&mut option.to);
+                self.optional([&mut option.weight, &mut option.guard]);
+                self.actions(&mut option.actions);
+            }
             self.actions(&mut def.actions);
             self.optional([&mut def.guard, &mut def.after, &mut def.before, &mut def.every]);
             self.optional([&mut def.reenter, &mut def.force, &mut def.listen, &mut def.next_frame]);
             self.optional([&mut def.cooldown, &mut def.kind]);
         }
+        state.tree.iter_mut().for_each(|root| self.node(root));
         state.states.iter_mut().for_each(|child| self.state(child));
+    }
+
+    fn node(&mut self, node: &mut NodeDef) {
+        *self.bytes += size_of_val(node);
+        self.text(&mut node.value);
+        self.actions(&mut node.actions);
+        node.arguments.iter_mut().for_each(|argument| self.list(&mut argument.values));
+        node.children.iter_mut().for_each(|child| self.node(child));
     }
 
     fn actions(&mut self, actions: &mut Vec<ActionDef>) {

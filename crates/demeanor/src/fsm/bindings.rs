@@ -1,10 +1,10 @@
 //! The game's objects and closures, and which of a chart's names each is attached to.
 
-use super::{Lend, StateObject};
+use super::{Lend, StateObject, TaskObject};
 use crate::{
-    chart::{ActionId, Chart, GuardId, Named, ROOT},
+    chart::{ActionId, Chart, GuardId, Named, ROOT, TaskId},
     error::{Diagnostic, ErrorKind, Problems, Result},
-    step::{Cx, Host},
+    step::{Cx, Host, TaskStatus},
 };
 
 pub(super) type Hook<T, L> =
@@ -26,6 +26,7 @@ pub(super) enum Code<T, L: Lend<T>> {
     Action(Hook<T, L>),
     Guard(Guard<T, L>),
     Observer(Hook<T, L>),
+    Task(Box<dyn TaskObject<T, L>>),
 }
 
 /// A piece of the game's code, and the name that it is attached to.
@@ -44,6 +45,7 @@ pub(super) struct Wiring {
     pub states: Vec<Vec<usize>>,
     pub actions: Vec<Option<usize>>,
     pub guards: Vec<Option<usize>>,
+    pub tasks: Vec<Option<usize>>,
     pub observers: Vec<usize>,
 }
 
@@ -62,6 +64,7 @@ impl Wiring {
             states: vec![Vec::new(); chart.states.len()],
             actions: vec![None; chart.actions.len()],
             guards: vec![None; chart.guards.len()],
+            tasks: vec![None; chart.tasks.len()],
             observers: Vec::new(),
         };
         let mut problems = Problems::default();
@@ -71,14 +74,16 @@ impl Wiring {
                 problems.keep(outcome);
             }
         }
-        let unbound =
-            [("action", &chart.actions, &wiring.actions), ("guard", &chart.guards, &wiring.guards)];
+        let unbound = [
+            ("action", &chart.actions, &wiring.actions),
+            ("guard", &chart.guards, &wiring.guards),
+            ("task", &chart.tasks, &wiring.tasks),
+        ];
         for (what, names, positions) in unbound {
             for (name, _) in names.iter().zip(positions).filter(|(_, position)| position.is_none())
             {
                 let problem = Diagnostic::new(format!("the chart's {what} `{name}` has no code"));
-                problems
-                    .push(problem.help(format!("attach a closure with `.{what}({name:?}, ...)`")));
+                problems.push(problem.help(format!("attach it with `.{what}({name:?}, ...)`")));
             }
         }
         problems.check(ErrorKind::UnknownName).map(|()| wiring)
@@ -104,6 +109,7 @@ impl Wiring {
             Code::Guard(_) => {
                 self.guards[chart.guards.find("game guard", name)? as usize].replace(position)
             }
+            Code::Task(_) => self.tasks[chart.tasks.find("task", name)? as usize].replace(position),
             Code::Object(_) | Code::Closure(..) => {
                 let pinned = path.as_ref().and_then(|path| chart.tree.at_path(path));
                 let state = pinned.map_or_else(|| chart.tree.resolve(ROOT, name), Ok)?;
@@ -122,7 +128,7 @@ impl Wiring {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = usize> {
-        let named = self.actions.iter().chain(&self.guards).flatten();
+        let named = self.actions.iter().chain(&self.guards).chain(&self.tasks).flatten();
         self.states.iter().flatten().chain(named).chain(&self.observers).copied()
     }
 }
@@ -136,7 +142,18 @@ pub(super) struct Dispatch<'d, 'a, T, L: Lend<T>> {
     pub owner: &'d mut L::Owner<'a>,
 }
 
-impl<T, L: Lend<T>> Dispatch<'_, '_, T, L> {
+impl<'a, T, L: Lend<T>> Dispatch<'_, 'a, T, L> {
+    fn with_task<R: Default>(
+        &mut self,
+        task: Named<TaskId>,
+        call: impl FnOnce(&mut dyn TaskObject<T, L>, &mut L::Owner<'a>) -> R,
+    ) -> R {
+        match self.wiring.tasks[task.index()].map(|position| &mut self.bindings[position].code) {
+            Some(Code::Task(object)) => call(&mut **object, self.owner),
+            _ => R::default(),
+        }
+    }
+
     fn run(&mut self, phase: Phase, cx: &mut Cx) {
         let positions = &self.wiring.states[cx.state().index()];
         for &position in positions {
@@ -195,6 +212,18 @@ impl<T, L: Lend<T>> Host for Dispatch<'_, '_, T, L> {
 
     fn guard(&self, guard: Named<GuardId>) -> bool {
         Guards { bindings: self.bindings, wiring: self.wiring, owner: self.owner }.guard(guard)
+    }
+
+    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.with_task(task, |task, owner| task.start(owner, cx));
+    }
+
+    fn tick_task(&mut self, task: Named<TaskId>, cx: &mut Cx) -> TaskStatus {
+        self.with_task(task, |task, owner| task.tick(owner, cx))
+    }
+
+    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.with_task(task, |task, owner| task.abort(owner, cx));
     }
 
     fn reloaded(&mut self, _: &Chart) {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    Closures, Fsm, Lend, Owned, StateObject,
+    Closures, Fsm, Lend, Owned, StateObject, TaskObject,
     bindings::{Binding, Bindings, Code, Phase, UNNAMED, Wiring},
 };
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
     error::Result,
     machine::Machine,
     name::Name,
+    policy::Policy,
     step::Cx,
     value::Value,
 };
@@ -168,6 +169,16 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         answer: impl for<'a> Fn(&L::Owner<'a>) -> bool + Send + Sync + 'static,
     ) -> Self {
         self.attach(name, Code::Guard(Box::new(answer)))
+    }
+
+    /// Carries out the trees' task of this name.
+    pub fn task(self, name: impl Name, task: impl TaskObject<T, L>) -> Self {
+        self.attach(name, Code::Task(Box::new(task)))
+    }
+
+    /// Supplies the policy that picks call `model`.
+    pub fn policy(self, model: &str, policy: impl Policy + 'static) -> Self {
+        self.change(|chart| chart.policy(model, policy))
     }
 
     /// Makes the machine and enters its initial states.

@@ -123,7 +123,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         self.wiring.positions().for_each(|position| is_wired[position] = true);
         let mut is_wired = is_wired.into_iter();
         self.bindings.retain(|binding| {
-            let is_named = matches!(binding.code, Code::Action(_) | Code::Guard(_))
+            let is_named = matches!(binding.code, Code::Action(_) | Code::Guard(_) | Code::Task(_))
                 && !binding.name.starts_with(UNNAMED);
             is_wired.next() == Some(true) || is_named
         });

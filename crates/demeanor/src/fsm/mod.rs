@@ -12,10 +12,10 @@ use std::{any::Any, fmt};
 use bindings::{Bindings, Code, Dispatch, Guards, Wiring};
 pub use builder::FsmBuilder;
 pub use closures::{Closures, Then, When};
-pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject};
+pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject, Task, TaskObject};
 
 use crate::{
-    chart::{EventId, Lookup, ParamId, StateId},
+    chart::{EventId, Lookup, ParamId, StateId, TaskId},
     error::Result,
     machine::Machine,
     name::{FromName, Name},
@@ -126,6 +126,11 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     ) -> Result<bool> {
         let (machine, mut host) = self.split(owner);
         machine.goto_with(state, how, &mut host)
+    }
+
+    /// Ends a task that is running, for its tree to see in the next tick.
+    pub fn finish_task(&mut self, task: impl Lookup<TaskId>, succeeded: bool) -> Result<bool> {
+        self.machine.finish_task(task, succeeded)
     }
 
     /// Sets a parameter. Nothing follows from that until the next call.

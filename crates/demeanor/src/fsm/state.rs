@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::step::Cx;
+use crate::step::{Cx, TaskStatus};
 
 /// What a state does, for an owner of type `T`. Every method has a default, and `()` does nothing.
 ///
@@ -47,6 +47,31 @@ pub trait State<T: ?Sized> {
 }
 
 impl<T: ?Sized> State<T> for () {}
+
+/// What one of a behaviour tree's tasks does, for an owner of type `T`. A closure
+/// `|owner: &mut T, cx: &mut Cx| -> TaskStatus` is a task that only ticks.
+#[allow(unused_variables)]
+pub trait Task<T: ?Sized> {
+    /// Runs when a tree starts the task. Its first tick follows at once.
+    fn start(&mut self, owner: &mut T, cx: &mut Cx) {}
+
+    /// Works on it for one tick.
+    fn tick(&mut self, owner: &mut T, cx: &mut Cx) -> TaskStatus;
+
+    /// Runs when the task is no longer wanted, though it has not finished.
+    fn abort(&mut self, owner: &mut T, cx: &mut Cx) {}
+}
+
+impl<T: ?Sized, F: FnMut(&mut T, &mut Cx) -> TaskStatus> Task<T> for F {
+    fn tick(&mut self, owner: &mut T, cx: &mut Cx) -> TaskStatus {
+        self(owner, cx)
+    }
+}
+
+/// A [`Task`] that an [`Fsm`](crate::Fsm) can keep. It is implemented for all that qualify.
+pub trait TaskObject<T, L: Lend<T>>: for<'a> Task<L::Owner<'a>> + Send + Sync + 'static {}
+
+impl<T, L: Lend<T>, S: for<'a> Task<L::Owner<'a>> + Send + Sync + 'static> TaskObject<T, L> for S {}
 
 /// A context that borrows from the game for one frame, so that its type has a lifetime.
 ///

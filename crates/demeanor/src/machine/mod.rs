@@ -10,7 +10,7 @@ pub use recording::Recording;
 pub use save::Snapshot;
 
 use crate::{
-    chart::{Chart, EventId, Lookup, Named, ParamId, ROOT, StateId},
+    chart::{Chart, EventId, Lookup, Named, ParamId, ROOT, StateId, TaskId},
     error::Result,
     name::Name,
     step::{self, Absent, Agent, Call, Goto, Host, Run, Work},
@@ -121,6 +121,12 @@ impl Machine {
     ) -> Result<bool> {
         let target = self.chart.state(state)?.ix();
         self.call(Call::Goto(target, how), host)
+    }
+
+    /// Ends a task that is running, for its tree to see in the next tick. Returns `false`, and does
+    /// nothing, if it is not running: a late result never reaches another state's tree.
+    pub fn finish_task(&mut self, task: impl Lookup<TaskId>, succeeded: bool) -> Result<bool> {
+        self.call(Call::FinishTask(task.index_in(&self.chart)?, succeeded), &mut ())
     }
 
     /// Sets a parameter. Nothing follows from that until the next call.

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::{
-    chart::{self, EventId, Lookup, NO_DATA, Named, ROOT, StateId},
+    chart::{self, EventId, Lookup, NO_DATA, Named, ROOT, StateId, TaskId},
     error::{ErrorKind, Result},
     explanation::Explanation,
     name::Name,
@@ -71,6 +71,13 @@ impl Machine {
                 lookout.target
             })?;
         Ok(target.map(|state| self.chart.named(state)))
+    }
+
+    /// The tasks that its trees are waiting for.
+    pub fn running_tasks(&self) -> Vec<Named<'_, TaskId>> {
+        let mut tasks = Vec::new();
+        self.clone().run().for_each_running_task(|task, _, _| tasks.push(self.chart.named(task)));
+        tasks
     }
 
     /// The value that an expression has now, for consoles and tests. It is compiled on each call.

@@ -4,11 +4,11 @@ use std::{cell::RefCell, collections::HashMap, sync::Arc};
 
 use super::Machine;
 use crate::{
-    chart::{ActionId, Chart, Event, GuardId, Named},
+    chart::{ActionId, Chart, Event, GuardId, Named, TaskId},
     def::{ChartDef, Text},
     error::Result,
     save::Save,
-    step::{Ask, Call, Cx, Goto, Host},
+    step::{Ask, Call, Cx, Goto, Host, TaskStatus},
     time,
     value::{Bits, Value},
 };
@@ -18,8 +18,8 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
     lines: Vec<Line>,
-    /// What the script has set each game guard to.
-    answers: HashMap<String, bool>,
+    /// What the script has set each game guard and task to, by the start of its line.
+    answers: HashMap<String, String>,
     /// The last `expect` line.
     expectation: String,
 }
@@ -88,6 +88,11 @@ impl Machine {
             Call::FixedUpdate(dt) => format!("fixed-update {}", length(dt)),
             Call::Send(event) if chart.events[event.id].is_heard => send_line(chart, event),
             Call::Goto(target, how) => goto_line(&chart.tree.path(target), how),
+            Call::FinishTask(task, succeeded) => format!(
+                "finish {} {}",
+                word(chart.tasks.get(task)),
+                if succeeded { "success" } else { "failure" }
+            ),
             Call::Settle | Call::Send(_) => "settle".to_owned(),
         };
         self.overhear(Line::Text(line), host, |machine, host| {
@@ -162,10 +167,18 @@ struct Eavesdropper<'a> {
     /// The start of a line about the latest hook, or nothing before the first.
     lead: String,
     /// The guards' answers so far, and the lines to put before the call.
-    heard: RefCell<(HashMap<String, bool>, Vec<String>)>,
+    heard: RefCell<(HashMap<String, String>, Vec<String>)>,
 }
 
 impl Eavesdropper<'_> {
+    fn answer(&self, command: String, answer: &str, default: &str) {
+        let (answers, lines) = &mut *self.heard.borrow_mut();
+        if answers.get(&command).map_or(default, String::as_str) != answer {
+            lines.push(format!("{}{command} {answer}", self.lead));
+            answers.insert(command, answer.to_owned());
+        }
+    }
+
     fn hook(
         &mut self,
         hook: &str,
@@ -208,13 +221,26 @@ impl Host for Eavesdropper<'_> {
         self.hook("do", action.name(), cx, |host, cx| host.action(action, cx));
     }
 
+    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.hook("start-task", task.name(), cx, |host, cx| host.start_task(task, cx));
+    }
+
+    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.hook("abort-task", task.name(), cx, |host, cx| host.abort_task(task, cx));
+    }
+
+    fn tick_task(&mut self, task: Named<TaskId>, cx: &mut Cx) -> TaskStatus {
+        let mut status = TaskStatus::Running;
+        self.hook("task", task.name(), cx, |host, cx| status = host.tick_task(task, cx));
+        let answer = format!("{status:?}").to_lowercase();
+        self.answer(format!("task {}", word(task.name())), &answer, "running");
+        status
+    }
+
     /// A guard is pure, so its answer can only have changed in the latest hook, or before the call.
     fn guard(&self, guard: Named<GuardId>) -> bool {
         let answer = self.host.guard(guard);
-        let (answers, lines) = &mut *self.heard.borrow_mut();
-        if answers.insert(guard.name().to_owned(), answer).unwrap_or(false) != answer {
-            lines.push(format!("{}set {} {answer}", self.lead, word(&format!("{guard}()"))));
-        }
+        self.answer(format!("set {}", word(&format!("{guard}()"))), &answer.to_string(), "false");
         answer
     }
 

@@ -32,7 +32,12 @@ pub(super) fn machine(record: &Record) -> Outcome {
     });
     let durations =
         record.states.iter().flat_map(|state| &state.durations).map(|(_, length)| *length);
-    let mut lengths = waits.chain(durations).chain(transitions().filter_map(|t| t.cooldown_left));
+    let lengths = waits.chain(durations).chain(transitions().filter_map(|t| t.cooldown_left));
+    let progress = record
+        .trees
+        .values()
+        .flat_map(|tree| tree.nodes.iter().map(|(_, value)| *value).chain(tree.flags));
+    let mut lengths = lengths.chain(progress);
     let are_possible = (0..NEVER).contains(&record.time)
         && record.draws <= NEVER as u64
         && past.all(|time| (0..=record.time).contains(&time))

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{CrowdRecord, Queue, Record, RequestRecord, Spelt, StateRecord, TransitionRecord};
+use super::{
+    CrowdRecord, Queue, Record, RequestRecord, Spelt, StateRecord, TransitionRecord, TreeRecord,
+};
 use crate::{chart::Identity, random};
 
 /// Finds accidents, not cheats.
@@ -59,7 +61,8 @@ part! {
     String, |text, digest| text.bytes().map(u64::from).chain([u64::MAX]).for_each(|word| digest.word(word));
     Spelt, |Spelt(value), digest| digest.add(&(value.ty() as u32, value.bits()));
     Identity, |Identity { trigger, actions, timing, conditions }, digest| digest.add(&((trigger, actions), (timing, conditions)));
-    Record, |Record { time, seed, draws, previous, params, states, history, transitions, waiting }, digest| {
+    Record, |Record { time, seed, draws, previous, params, states, history, transitions, trees, waiting }, digest| {
+        digest.add(trees);
         digest.add(&((time, seed), (draws, previous)));
         digest.add(&((params, states), (history, (transitions, waiting))));
     };
@@ -69,6 +72,7 @@ part! {
     TransitionRecord, |TransitionRecord { identity, to, fired_ago, cooldown_left }, digest| {
         digest.add(&((identity, to), (fired_ago, cooldown_left)));
     };
+    TreeRecord, |TreeRecord { shape, flags, nodes }, digest| digest.add(&(shape, (flags, nodes)));
     Queue, |queue, digest| match queue {
         Queue::Raised => digest.word(0),
         Queue::Sent => digest.word(1),

@@ -27,7 +27,18 @@ pub(crate) struct Record {
     pub history: BTreeMap<String, Vec<String>>,
     /// For each state with a spent or cooling transition, all of its timed transitions.
     pub transitions: BTreeMap<String, Vec<TransitionRecord>>,
+    pub trees: BTreeMap<String, TreeRecord>,
     pub waiting: Vec<(Queue, RequestRecord)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TreeRecord {
+    pub shape: String,
+    /// `None` if it has not started.
+    pub flags: Option<i64>,
+    /// The progress or the time left of each node that has any, by its number in file order.
+    pub nodes: Vec<(u32, i64)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

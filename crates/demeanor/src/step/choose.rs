@@ -7,6 +7,9 @@ use crate::chart::{Candidates, Event, Ix, Lock, NONE, Poll, Scope, Transition};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Verdict {
     Enabled,
+    /// It is enabled, and this option of its pick fires in its place.
+    Picked(u32),
+    NoOption,
     /// Its targets are active already.
     Holds,
     Closed,
@@ -81,23 +84,29 @@ impl<'a> Run<'a> {
                     continue;
                 }
                 let transition = &self.chart.transitions[candidate.transition as usize];
-                let is_passed_over =
-                    unforced.is_some() || is_held && !transition.route.targets.is_empty();
+                let is_passed_over = unforced.is_some()
+                    || is_held
+                        && (transition.pick.is_some() || !transition.route.targets.is_empty());
                 if is_passed_over && !transition.force {
                     continue;
                 }
-                match if candidate.is_decisive {
+                let verdict = if candidate.is_decisive {
                     Verdict::Enabled
                 } else {
                     self.judge(transition, event, host)
-                } {
-                    Verdict::Enabled if transition.force || !has_forced => {
-                        return Some(candidate.transition);
+                };
+                let enabled = match verdict {
+                    Verdict::Enabled => candidate.transition,
+                    Verdict::Picked(option) => option,
+                    _ => {
+                        is_held |= verdict == Verdict::Holds;
+                        continue;
                     }
-                    Verdict::Enabled => unforced = Some(candidate.transition),
-                    Verdict::Holds => is_held = true,
-                    _ => {}
+                };
+                if transition.force || !has_forced {
+                    return Some(enabled);
                 }
+                unforced = Some(enabled);
             }
             state = *outer;
         }
@@ -119,6 +128,13 @@ impl<'a> Run<'a> {
             .is_some_and(|guard| self.evaluate(guard, event, host) == 0)
         {
             Verdict::GuardFalse
+        } else if let Some(pick) = &transition.pick {
+            let is_cooling =
+                timing.is_some_and(|timing| self.agent.status.now < self.cooled(timing));
+            match self.pick(pick, event, host) {
+                Verdict::Picked(_) if is_cooling => Verdict::CoolingDown,
+                verdict => verdict,
+            }
         } else if transition.can_hold && self.scopes(transition).next().is_none() {
             Verdict::Holds
         } else if timing.is_some_and(|timing| self.agent.status.now < self.cooled(timing)) {

@@ -34,7 +34,11 @@ impl Run<'_> {
         }
         self.move_clock(end);
         if self.is_running() {
-            self.update(host, H::update);
+            if self.chart.uses.trees {
+                self.update_with_trees(host);
+            } else {
+                self.update(host, H::update);
+            }
             self.advance_frame_marks(UNSET, UPDATED);
             self.settle(host);
             self.advance_frame_marks(UPDATED, PAST_FIRST_FRAME);
@@ -57,6 +61,17 @@ impl Run<'_> {
         self.for_each_active(|run, state| {
             if state != ROOT {
                 hook(host, &mut run.cx(state, Cause::NONE));
+            }
+        });
+    }
+
+    fn update_with_trees(&mut self, host: &mut impl Host) {
+        self.for_each_active(|run, state| {
+            if state != ROOT {
+                host.update(&mut run.cx(state, Cause::NONE));
+            }
+            if let Some(owner) = run.owner(state) {
+                run.tick_tree(owner, host);
             }
         });
     }
@@ -122,7 +137,7 @@ impl Run<'_> {
     /// Whether ticks can pass an agent by until its `quiet_until`, which this works out, or until
     /// one of its guards changes.
     #[inline]
-    pub fn can_sleep(&mut self) -> bool {
+    pub fn can_sleep(&mut self, was_ticked: bool) -> bool {
         if self.agent.status.is_finished {
             self.agent.status.quiet_until = NEVER;
             return true;
@@ -138,6 +153,7 @@ impl Run<'_> {
         self.agent.status.is_settled
             && self.agent.waiting.buffered.is_empty()
             && !(self.chart.uses.next_frame && awaits_frame())
+            && !(self.chart.uses.trees && self.has_eager_tree(was_ticked))
     }
 
     /// The first moment after now at which anything opens, closes or falls due.
@@ -188,11 +204,14 @@ impl Run<'_> {
             NEVER
         };
         let ahead = |moment: Nanos| if moment > self.agent.status.now { moment } else { NEVER };
-        self.chart.timed(state).fold(ahead(lock), |next, (_, timing)| {
-            next.min(ahead(self.opens(state, timing)))
-                .min(ahead(self.closes(state, timing)))
-                .min(ahead(self.cooled(timing)))
-        })
+        self.chart.timed(state).fold(
+            ahead(lock).min(self.next_tree_moment(state)),
+            |next, (_, timing)| {
+                next.min(ahead(self.opens(state, timing)))
+                    .min(ahead(self.closes(state, timing)))
+                    .min(ahead(self.cooled(timing)))
+            },
+        )
     }
 
     #[inline]
@@ -289,7 +308,7 @@ impl Run<'_> {
         self.chart.layout.draws.map_or(0, |cell| self.agent.cells[cell as usize].max(0) as u64)
     }
 
-    fn draw(&mut self) -> u64 {
+    pub(super) fn draw(&mut self) -> u64 {
         let count = self.draws();
         if let Some(cell) = self.chart.layout.draws {
             self.agent.cells[cell as usize] = count.saturating_add(1) as Nanos;

@@ -84,6 +84,9 @@ impl Run<'_> {
         self.agent.status.quiet_until = 0;
         for (transition, _) in transitions.clone() {
             self.work.fired += 1;
+            if transition.uses_a_draw {
+                self.draw();
+            }
             if let Some(timing) = &transition.timing {
                 self.mark_as_fired(timing);
             }
@@ -166,6 +169,9 @@ impl Run<'_> {
     #[inline(never)]
     fn finish_exit(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
         let table = self.state(state);
+        if let Some(owner) = self.owner(state) {
+            self.stop_tree(owner, host);
+        }
         self.perform(&table.exit, state, cause, host);
         self.agent.cells[table.cells.start as usize..table.cells.end as usize].fill(UNSET);
     }

@@ -1,7 +1,7 @@
 use std::cell::Cell;
 
 use super::Cx;
-use crate::chart::{ActionId, Chart, GuardId, Ix, Named};
+use crate::chart::{ActionId, Chart, GuardId, Ix, Named, TaskId};
 
 /// The game, as a [`Machine`](crate::Machine) sees it.
 ///
@@ -47,6 +47,18 @@ pub trait Host {
     /// The chart runs one of the game's actions.
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {}
 
+    /// A tree starts one of the game's tasks. Its first tick follows at once.
+    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {}
+
+    /// Works on a running task for one tick. A game can leave this as it is, and call
+    /// [`finish_task`](crate::Machine::finish_task) when the work is done.
+    fn tick_task(&mut self, task: Named<TaskId>, cx: &mut Cx) -> TaskStatus {
+        TaskStatus::Running
+    }
+
+    /// A running task is no longer wanted.
+    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {}
+
     /// Answers `name()` in an expression. It is asked an unspecified number of times, so it must
     /// have no effects.
     fn guard(&self, guard: Named<GuardId>) -> bool {
@@ -58,6 +70,18 @@ pub trait Host {
 }
 
 impl Host for () {}
+
+/// How one of the game's tasks stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TaskStatus {
+    /// It needs more time.
+    #[default]
+    Running,
+    /// It is done.
+    Success,
+    /// It cannot be done.
+    Failure,
+}
 
 /// Stands in for the game in a trial run, and notes whether the game's answers were wanted.
 #[derive(Default)]

@@ -7,19 +7,23 @@ mod clock;
 mod cx;
 mod fire;
 mod host;
+mod pick;
 mod queues;
 mod record;
 mod regions;
 mod restore;
 mod settle;
+mod tree;
+mod tree_progress;
 mod why;
 
 pub(crate) use agent::Agent;
 pub(crate) use clock::tick_length;
 pub(crate) use cx::Ask;
 pub use cx::{Cx, Goto};
-pub use host::Host;
 pub(crate) use host::{Absent, Lookout};
+pub use host::{Host, TaskStatus};
+pub(crate) use pick::Batch;
 pub(crate) use queues::{Waiting, Work};
 pub(crate) use settle::Call;
 

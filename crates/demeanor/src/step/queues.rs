@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use super::{Ask, Goto, Run, regions::Chosen};
+use super::{Ask, Batch, Goto, Run, regions::Chosen};
 use crate::{
     chart::{Entry, Event, Ix},
     error::{Diagnostic, Error, ErrorKind},
@@ -44,6 +44,8 @@ pub(crate) struct Work {
     pub(super) sent: VecDeque<Request>,
     pub(super) entries: Vec<Entry>,
     pub(super) chosen: Chosen,
+    /// For each model, in a crowd.
+    pub batches: Vec<Batch>,
     /// The length of the tick or fixed update that is under way.
     pub(super) dt: Nanos,
     /// The transitions taken at this instant.

@@ -29,6 +29,7 @@ impl Run<'_> {
                 .collect(),
             history: every_state().filter_map(|state| self.record_history(state)).collect(),
             transitions: every_state().filter_map(|state| self.record_transitions(state)).collect(),
+            trees: every_state().filter_map(|state| self.record_tree(state)).collect(),
             waiting: self.record_waiting(),
         }
     }

@@ -36,6 +36,21 @@ impl Run<'_> {
         };
         let removed: Vec<Ix> = active(self.chart, &self.agent.slots).filter(is_removed).collect();
         removed.into_iter().rev().for_each(|state| self.exit(state, Cause::NONE, host));
+        self.for_each_active(|run, state| {
+            let next_shape = || {
+                Some(
+                    &next.states[usize::from(next.tree.at_path(&tree.path(state))?)]
+                        .tree
+                        .as_ref()?
+                        .shape,
+                )
+            };
+            if let Some(owner) =
+                run.owner(state).filter(|owner| next_shape() != Some(&owner.tree.shape))
+            {
+                run.stop_tree(owner, host);
+            }
+        });
         let record = self.record();
         self.clear_queues();
         record
@@ -106,6 +121,9 @@ impl Run<'_> {
                 path,
                 self.restore_transitions(path, list).is_some(),
             );
+        }
+        for (path, tree) in &record.trees {
+            note("tree progress of", path, self.restore_tree(path, tree).is_some());
         }
         for (queue, request) in &record.waiting {
             let (RequestRecord::Event { name, .. } | RequestRecord::Goto { state: name, .. }) =
@@ -235,7 +253,10 @@ impl Run<'_> {
                 ));
             }
         };
-        let owned = owner.as_ref().and_then(|path| self.state(tree.at_path(path)?).done);
+        let owned = owner.as_ref().and_then(|path| {
+            let state = self.state(tree.at_path(path)?);
+            if name.starts_with("failed") { Some(state.tree.as_ref()?.failed) } else { state.done }
+        });
         let id = owned.unwrap_or_else(|| events.nearest(name));
         let mut event =
             Some(events[id].blank).filter(|_| id != Events::OTHER || events[id].is_heard)?;

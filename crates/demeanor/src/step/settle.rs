@@ -19,6 +19,8 @@ pub(crate) enum Call<'a> {
     FixedUpdate(Nanos),
     Send(&'a Event),
     Goto(Ix, Goto),
+    /// Whether it succeeded.
+    FinishTask(u32, bool),
 }
 
 impl Run<'_> {
@@ -29,6 +31,7 @@ impl Run<'_> {
             Call::Settle => self.call(host, |_, _| true),
             Call::Tick(dt) => self.tick(dt, host).map(|()| true),
             Call::FixedUpdate(dt) => self.fixed_update(dt, host).map(|()| true),
+            Call::FinishTask(task, succeeded) => Ok(self.finish_task(task, succeeded)),
             Call::Send(event) => self.send(event.id, Some(event), host),
             Call::Goto(target, how) => self.call(host, |run, host| run.goto(target, how, host)),
         }

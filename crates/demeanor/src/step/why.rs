@@ -2,7 +2,8 @@
 
 use super::{Host, Run, choose::Verdict, leaves};
 use crate::{
-    chart::{self, Entry, Event, Ix, Lock, Planner, Timing, Transition},
+    chart::{self, Entry, Event, Ix, Lock, NodeType, Planner, Timing, Transition},
+    def::joined,
     explanation::{Explanation, Obstacle, Row},
     expr::{self, Input},
     time::{self, NEVER},
@@ -13,11 +14,84 @@ impl Run<'_> {
     /// Explains each transition that leads to a state, into it, or to a state that starts with it.
     pub fn why_state(&mut self, state: Ix, host: &impl Host) -> Vec<Explanation> {
         let chart = self.chart;
-        let transitions = (0..).zip(&chart.transitions);
-        let concerned = transitions.filter(|(_, transition)| self.leads_into(transition, state));
-        concerned
-            .map(|(index, _)| self.explain(index, chart.first_event(index), true, host))
+        let concerned =
+            |&index: &u32| self.routes(index).any(|route| self.leads_into(route, state));
+        (0..chart.rows)
+            .filter(concerned)
+            .map(|index| self.explain(index, chart.first_event(index), Some(state), host))
             .collect()
+    }
+
+    /// A transition, and the options of its pick.
+    fn routes(&self, index: u32) -> impl Iterator<Item = &Transition> {
+        let transition = &self.chart.transitions[index as usize];
+        let options = transition.pick.iter().flat_map(|pick| &pick.options);
+        options.map(|option| self.chart.outcome(option).1).chain([transition])
+    }
+
+    fn row_of(&self, index: u32) -> u32 {
+        self.chart.transitions[index as usize].option_of.unwrap_or(index)
+    }
+
+    /// What stands between a pick and the state in question, or else the option that it takes.
+    fn picked(
+        &self,
+        index: u32,
+        event: Option<&Event>,
+        wanted: Option<Ix>,
+        host: &impl Host,
+    ) -> Result<u32, Vec<Obstacle>> {
+        let (transition, def) =
+            (&self.chart.transitions[index as usize], self.chart.transition_def(index));
+        let Some(pick) = &transition.pick else { return Ok(index) };
+        let is_wanted =
+            |outcome: &Transition| wanted.is_none_or(|state| self.leads_into(outcome, state));
+        let mut obstacles = match self.pick(pick, event, host) {
+            Verdict::Picked(option) if is_wanted(&self.chart.transitions[option as usize]) => {
+                return Ok(option);
+            }
+            Verdict::Holds if wanted.is_none_or(|state| self.is_active(state)) => {
+                return Err(vec![Obstacle::AlreadyThere]);
+            }
+            _ => Vec::new(),
+        };
+        for (option, def) in pick.options.iter().zip(&def.among) {
+            let outcome = self.chart.outcome(option).1;
+            if is_wanted(outcome) {
+                obstacles.extend(
+                    def.guard
+                        .iter()
+                        .flat_map(|guard| self.false_parts(guard, transition.source, event, host)),
+                );
+                obstacles.extend(
+                    self.lock_in_the_way(outcome, host)
+                        .filter(|_| !outcome.force)
+                        .map(|state| self.locked(state)),
+                );
+            }
+        }
+        let mut scores = vec![0.0; pick.options.len()];
+        self.score(pick, &mut scores, event, host);
+        let options = def
+            .among
+            .iter()
+            .zip(scores)
+            .map(|(option, score)| (joined(&option.to), (!score.is_nan()).then_some(score)));
+        obstacles.push(Obstacle::NotPicked { options: options.collect() });
+        Err(obstacles)
+    }
+
+    fn tree_running(&self, event: &Event) -> Option<Obstacle> {
+        let owner = self
+            .owner(self.chart.events[event.id].owner?)
+            .filter(|&owner| self.is_active(owner.state) && self.is_tree_running(owner))?;
+        let mut tasks = Vec::new();
+        self.walk_running(owner, &mut |node| {
+            if let NodeType::Task { task, .. } = node.kind {
+                tasks.push(self.chart.tasks.get(task).to_owned());
+            }
+        });
+        Some(Obstacle::TreeRunning { tasks })
     }
 
     pub fn why_event(&mut self, event: &Event, host: &impl Host) -> Vec<Explanation> {
@@ -32,7 +106,7 @@ impl Run<'_> {
             .map(|candidate| candidate.transition)
             .collect();
         concerned.sort_unstable();
-        concerned.into_iter().map(|index| self.explain(index, Some(event), false, host)).collect()
+        concerned.into_iter().map(|index| self.explain(index, Some(event), None, host)).collect()
     }
 
     fn leads_into(&self, transition: &Transition, state: Ix) -> bool {
@@ -65,18 +139,26 @@ impl Run<'_> {
         &self,
         index: u32,
         event: Option<&Event>,
-        is_supposed: bool,
+        wanted: Option<Ix>,
         host: &impl Host,
     ) -> Explanation {
         let transition = &self.chart.transitions[index as usize];
         let def = self.chart.transition_def(index);
         let mut obstacles = Vec::new();
         obstacles.extend(self.agent.status.is_finished.then_some(Obstacle::Finished));
+        let mut fires = index;
         if self.is_active(transition.source) {
             obstacles.extend(
                 transition.timing.iter().flat_map(|timing| self.closed(transition.source, timing)),
             );
-            if transition.can_hold && self.scopes(transition).next().is_none() {
+            match self.picked(index, event, wanted, host) {
+                Ok(option) => fires = option,
+                Err(reasons) => obstacles.extend(reasons),
+            }
+            if transition.can_hold
+                && transition.pick.is_none()
+                && self.scopes(transition).next().is_none()
+            {
                 obstacles.push(Obstacle::AlreadyThere);
             }
             obstacles.extend(
@@ -102,11 +184,13 @@ impl Run<'_> {
         );
         if obstacles.is_empty() && !self.chart.is_listener(index) {
             obstacles.extend(
-                self.rival(index, event, host)
-                    .map(|rival| Obstacle::Outranked { by: Row::of(self.chart, rival) }),
+                self.rival(fires, event, host).map(|rival| Obstacle::Outranked {
+                    by: Row::of(self.chart, self.row_of(rival)),
+                }),
             );
         }
-        if is_supposed && event.is_some() {
+        if let Some(event) = event.filter(|_| wanted.is_some()) {
+            obstacles.extend(self.tree_running(event));
             obstacles.push(Obstacle::NeedsEvent {
                 events: def.on.iter().map(|event| event.to_string()).collect(),
             });
@@ -215,7 +299,8 @@ impl Run<'_> {
                     && self.judge(&chart.transitions[earlier as usize], None, host)
                         == Verdict::Holds
             };
-            let holder = (self.state(transition.source).transitions.start..index).find(holds);
+            let holder =
+                (self.state(transition.source).transitions.start..self.row_of(index)).find(holds);
             let in_conflict = self.scopes(transition).find_map(|scope| chosen.owner_of(scope));
             let nearest = choices.iter().copied().find(|&other| other != index);
             return holder.filter(|_| !choices.contains(&index)).or(nearest).or(in_conflict);

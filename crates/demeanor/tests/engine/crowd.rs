@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use demeanor::{
-    ActionId, AgentId, Crowd, Cx, ErrorKind, GuardId, Host, Machine, Named, Value, What,
+    ActionId, AgentId, Crowd, Cx, ErrorKind, GuardId, Host, Machine, Named, TaskId, Value, What,
 };
 use fastrand::Rng;
 
@@ -28,6 +28,14 @@ impl Host for Witness {
 
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
         self.log.push((format!("{:?}", What::Action(action)), cx.time()));
+    }
+
+    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.log.push((format!("{:?}", What::StartedTask(task)), cx.time()));
+    }
+
+    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.log.push((format!("{:?}", What::AbortedTask(task)), cx.time()));
     }
 
     fn guard(&self, _: Named<GuardId>) -> bool {
@@ -103,6 +111,9 @@ impl Mirror {
             (Input::Goto(state, how), _) => {
                 (crowd.goto_with(agent, state, *how), machine.goto_with(state, *how, witness))
             }
+            (Input::Finish(task, succeeded), _) => {
+                (crowd.finish_task(agent, task, *succeeded), machine.finish_task(task, *succeeded))
+            }
             (Input::Send(event), _) => {
                 let outcome = crowd.broadcast(event);
                 return self.on_all(outcome, |machine, witness| input.apply(machine, witness));
@@ -169,6 +180,19 @@ impl Mirror {
             .filter(|(_, (machine, _))| machine.is_in(state))
             .map(|(agent, _)| *agent);
         assert!(self.crowd.agents_in(state).unwrap().eq(expected));
+        if let Ok(running) = self.crowd.agents_running("aim") {
+            let runs = |machine: &Machine| {
+                !machine.is_finished()
+                    && machine.running_tasks().iter().any(|task| task.name() == "aim")
+            };
+            assert!(
+                running.eq(self
+                    .twins
+                    .iter()
+                    .filter(|(_, (machine, _))| runs(machine))
+                    .map(|(agent, _)| *agent))
+            );
+        }
         self.failures == 0
     }
 }

@@ -84,7 +84,7 @@ fn candidate(index: u32, transition: &Transition, has_locks: bool) -> Candidate 
         Some(_) => (0, false),
     };
     let may_hold = transition.can_hold && transition.route.scope.is_none();
-    let is_fully_tested = bounds.is_some() && is_simple;
+    let is_fully_tested = bounds.is_some() && is_simple && transition.pick.is_none();
     let is_decisive = is_fully_tested && !may_hold && !has_locks;
     Candidate {
         first: 0,
@@ -103,7 +103,8 @@ pub(super) fn moments(chart: &mut Chart) {
             .timed
             .iter()
             .filter_map(|&index| chart.transitions[index as usize].timing.as_deref());
-        state.has_moving_moments = !state.drawn.is_empty()
+        state.has_moving_moments = state.tree.is_some()
+            || !state.drawn.is_empty()
             || timings.clone().any(|timing| timing.every.is_some() || timing.cooldown.is_some());
         let lock = if let Some(Lock::For(length)) = state.lock { Some(length) } else { None };
         let lengths =

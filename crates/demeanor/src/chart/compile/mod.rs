@@ -6,17 +6,21 @@ mod durations;
 mod expressions;
 mod index;
 mod outline;
+mod picks;
 mod routes;
 mod states;
 mod transitions;
+mod trees;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub(crate) use expressions::standalone;
 
-use super::{Cell, Chart, Events, Ix, Layout, Names, Params, ROOT, Shortcuts, State, Uses};
+use super::{
+    Cell, Chart, Events, Ix, Layout, Names, Params, ROOT, Shortcuts, State, Transition, Uses,
+};
 use crate::{
-    def::{self, ChartDef, StateDef, Text},
+    def::{self, ChartDef, NodeKind, Policies, StateDef, Text},
     error::{Diagnostic, ErrorKind, Problems, Result},
 };
 
@@ -33,6 +37,9 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
         states: defs.iter().map(|_| State::default()).collect(),
         tree,
         transitions: Vec::new(),
+        rows: 0,
+        models: Vec::new(),
+        tasks: Names::default(),
         shortcuts: Shortcuts::default(),
         events: Events::new(),
         params: Params::default(),
@@ -46,6 +53,8 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
         chart,
         problems,
         triggers: Vec::new(),
+        outcomes: Vec::new(),
+        policies: def.policies.clone(),
         state: ROOT,
         trigger_events: Vec::new(),
         next_cooldown: slots as Cell,
@@ -56,12 +65,16 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
     // The cells are: one for each slot, one for each cooldown, the states' own, and the draws.
     let cooldowns =
         defs.iter().flat_map(|state| &state.transitions).filter(|t| t.cooldown.is_some());
-    let cooldowns = cooldowns.count();
+    let in_trees =
+        defs.iter().flat_map(|state| &state.tree).map(|root| root.count(NodeKind::Cooldown));
+    let cooldowns = cooldowns.count() + in_trees.sum::<usize>();
     compiler.chart.layout.cooldowns = cooldowns;
     let cells = compiler.subtree(&defs, ROOT, (slots + cooldowns) as Cell);
-    let Compiler { mut chart, mut problems, triggers, is_random, .. } = compiler;
+    let Compiler { mut chart, mut problems, triggers, outcomes, is_random, .. } = compiler;
     problems.check(ErrorKind::InvalidChart)?;
 
+    chart.rows = chart.transitions.len() as u32;
+    chart.transitions.extend(outcomes);
     chart.layout.draws = is_random.then_some(cells);
     chart.layout.cells = cells as usize + usize::from(is_random);
     index::candidates(&mut chart, &triggers);
@@ -76,6 +89,9 @@ struct Compiler {
     problems: Problems,
     /// What each transition waits for.
     triggers: Vec<index::Trigger>,
+    /// The transitions of the picks' options.
+    outcomes: Vec<Transition>,
+    policies: Policies,
     /// The state that is being compiled.
     state: Ix,
     /// The events of the transition that is being compiled, whose fields its expressions may read.
@@ -94,6 +110,12 @@ impl Compiler {
         let cells = &mut self.current().cells;
         cells.end += 1;
         cells.end - 1
+    }
+
+    /// A cell that outlives its state.
+    fn cooldown_cell(&mut self) -> Cell {
+        self.next_cooldown += 1;
+        self.next_cooldown - 1
     }
 
     /// Compiles one part of the current state. A problem is noted, and compiling goes on.

@@ -71,7 +71,8 @@ impl<'a> Outline<'a, '_> {
         let has_behaviour = !def.transitions.is_empty()
             || def.enter.is_some()
             || def.exit.is_some()
-            || def.lock.is_some();
+            || def.lock.is_some()
+            || def.tree.is_some();
         let (message, help) = match kind {
             Kind::Parallel => return Ok(kind),
             _ if parent == NONE => ("cannot be the root", "put it under `states`"),

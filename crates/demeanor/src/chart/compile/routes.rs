@@ -3,7 +3,7 @@
 use super::{Compiler, keyword};
 use crate::{
     chart::{Chart, Ix, Kind, Planner, ROOT, Route, Scope, Targets, Tree},
-    def::{Text, TransitionDef},
+    def::Text,
     error::Diagnostic,
 };
 
@@ -12,10 +12,15 @@ use crate::{
 const LONGEST_STORED_PLAN: usize = 32;
 
 impl Compiler {
-    pub(super) fn route(&self, def: &TransitionDef, reenter: bool) -> Result<Route, Diagnostic> {
+    pub(super) fn route(
+        &self,
+        to: &[Text],
+        kind: &Option<Text>,
+        reenter: bool,
+    ) -> Result<Route, Diagnostic> {
         let (tree, source) = (&self.chart.tree, self.state);
-        let targets = self.targets(&def.to, |reference| tree.resolve(source, reference))?;
-        let internal = def.kind.as_ref().map(|text| {
+        let targets = self.targets(to, |reference| tree.resolve(source, reference))?;
+        let internal = kind.as_ref().map(|text| {
             keyword("transition type", text, &[("external", false), ("internal", true)])
         });
         let scope = match (internal.transpose()?, &targets[..]) {

@@ -39,6 +39,7 @@ impl Compiler {
             self.current().initial =
                 self.attempt(|compiler| compiler.initial(initial)).unwrap_or_default();
         }
+        self.current().tree = def.tree.as_ref().map(|root| self.tree(root));
         if self.can_complete() {
             self.done_event();
         }

@@ -1,5 +1,7 @@
 //! Compiles transitions.
 
+use std::sync::Arc;
+
 use super::{
     Compiler,
     index::{Pattern, Trigger},
@@ -18,7 +20,9 @@ impl Compiler {
             [&def.force, &def.listen, &def.reenter, &def.next_frame]
                 .map(|text| self.optional(text, |_, text| flag(text)).unwrap_or(false));
         self.attempt(|_| check_keys(def, listen));
-        let route = self.attempt(|compiler| compiler.route(def, reenter)).unwrap_or_default();
+        let route = self
+            .attempt(|compiler| compiler.route(&def.to, &def.kind, reenter))
+            .unwrap_or_default();
         let timing = self.timing(def, &route, next_frame);
 
         let mut patterns = Vec::new();
@@ -28,36 +32,42 @@ impl Compiler {
         self.trigger_events = patterns.iter().map(|pattern| pattern.event()).collect();
         let guard = self.optional(&def.guard, Self::condition);
         let actions = self.actions(&def.actions);
-        self.trigger_events.clear();
-
-        let index = self.chart.transitions.len() as u32;
-        if timing.is_some() {
-            self.current().timed.push(index);
-        }
-        self.chart.uses.polling |= def.on.is_empty();
-        self.chart.uses.listeners |= listen;
-        let first_event = patterns.first().map(|pattern| pattern.event());
-        self.triggers.push(Trigger { patterns, listen });
-        self.chart.transitions.push(Transition {
+        let has_target = !def.to.is_empty() || def.pick.is_some();
+        let mut transition = Transition {
             source: self.state,
-            first_event,
+            first_event: self.trigger_events.first().copied(),
             force,
-            can_hold: def.on.is_empty()
-                && def.after.is_none()
-                && def.every.is_none()
-                && !def.to.is_empty(),
+            can_hold: def.on.is_empty() && def.after.is_none() && def.every.is_none() && has_target,
             guard,
             timing,
             route,
             actions,
-        });
+            ..Transition::default()
+        };
+        transition.pick = self.attempt(|compiler| compiler.pick(def, &transition)).flatten();
+        self.trigger_events.clear();
+
+        let index = self.chart.transitions.len() as u32;
+        if transition.timing.is_some() {
+            self.current().timed.push(index);
+        }
+        self.chart.uses.polling |= def.on.is_empty();
+        self.chart.uses.listeners |= listen;
+        self.triggers.push(Trigger { patterns, listen });
+        self.chart.transitions.push(transition);
     }
 
     fn pattern(&mut self, text: &Text, patterns: &mut Vec<Pattern>) -> Result<(), Diagnostic> {
         match text.as_str() {
             "*" => patterns.push(Pattern::Family(Events::OTHER)),
-            "done" => {
-                let own = self.done_event();
+            "done" | "failed" if text.as_str() == "done" || self.current().tree.is_some() => {
+                let failed = self
+                    .current()
+                    .tree
+                    .as_ref()
+                    .map(|tree| tree.failed)
+                    .filter(|_| text.as_str() == "failed");
+                let own = failed.unwrap_or_else(|| self.done_event());
                 // The same name, raised or sent by hand, belongs to no state in particular.
                 let name = self.chart.events.names.get(own).to_owned();
                 patterns.extend([own, self.chart.events.intern(&name)].map(Pattern::Exactly));
@@ -75,7 +85,7 @@ impl Compiler {
         def: &TransitionDef,
         route: &Route,
         next_frame: bool,
-    ) -> Option<Box<Timing>> {
+    ) -> Option<Arc<Timing>> {
         let keys = [
             ("after", &def.after),
             ("before", &def.before),
@@ -104,15 +114,12 @@ impl Compiler {
         let exits_source = route.scope.is_some_and(|scope| scope.slots().contains(&source_slot));
         let is_timer = def.on.is_empty() && (after.is_some() || every.is_some());
         let fired = (is_timer && !exits_source).then(|| self.new_cell());
-        let cooldown = cooldown.map(|length| {
-            self.next_cooldown += 1;
-            (length, self.next_cooldown - 1)
-        });
+        let cooldown = cooldown.map(|length| (length, self.cooldown_cell()));
         if next_frame && self.current().frame_mark.is_none() {
             self.current().frame_mark = Some(self.new_cell());
             self.chart.uses.next_frame = true;
         }
-        Some(Box::new(Timing { after, before, every, fired, cooldown, next_frame, identity }))
+        Some(Arc::new(Timing { after, before, every, fired, cooldown, next_frame, identity }))
     }
 }
 
@@ -127,7 +134,7 @@ fn check_keys(def: &TransitionDef, listen: bool) -> Result<(), Diagnostic> {
     let listen = def.listen.as_ref().filter(|_| listen);
     let (key, message, help) = if listen.is_some() && def.on.is_empty() {
         (listen, "`listen` needs `on`", "name the event to listen for")
-    } else if listen.is_some() && !def.to.is_empty() {
+    } else if listen.is_some() && !(def.to.is_empty() && def.pick.is_none()) {
         (listen, "a listener cannot have `to`", "put the target in a transition of its own")
     } else if !def.on.is_empty() {
         (

@@ -1,8 +1,11 @@
 pub mod random;
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use demeanor::{ActionId, Chart, Cx, GuardId, Host, Machine, Named, Value};
+use demeanor::{ActionId, Chart, Cx, GuardId, Host, Machine, Named, TaskId, TaskStatus, Value};
 use demeanor_formats::{Format, Source};
 
 pub fn chart(yaml: &str) -> Arc<Chart> {
@@ -20,6 +23,8 @@ pub fn refusal(yaml: &str) -> String {
 pub struct Game {
     pub log: Vec<String>,
     pub true_guards: HashSet<String>,
+    /// Tasks that are not listed keep running.
+    pub tasks: HashMap<String, TaskStatus>,
 }
 
 impl Host for Game {
@@ -35,12 +40,25 @@ impl Host for Game {
         self.log.push(action.to_string());
     }
 
+    fn start_task(&mut self, task: Named<TaskId>, _: &mut Cx) {
+        self.log.push(format!(">{task}"));
+    }
+
+    fn tick_task(&mut self, task: Named<TaskId>, _: &mut Cx) -> TaskStatus {
+        self.tasks.get(task.name()).copied().unwrap_or_default()
+    }
+
+    fn abort_task(&mut self, task: Named<TaskId>, _: &mut Cx) {
+        self.log.push(format!("!{task}"));
+    }
+
     fn guard(&self, guard: Named<GuardId>) -> bool {
         self.true_guards.contains(guard.name())
     }
 }
 
-/// A started machine with its game. Each call returns what it logged: `-exited +entered action`.
+/// A started machine with its game. Each call returns what it logged: `-exited +entered action
+/// >started !aborted`.
 #[derive(Clone)]
 pub struct Rig {
     pub machine: Machine,

@@ -131,6 +131,9 @@ impl Generator {
                 if self.chance(60) { self.duration() } else { self.guard(1) }
             ));
         }
+        if self.uses_frames && self.chance(25) {
+            keys.push(format!("tree: {}", self.node(3)));
+        }
         let transitions: Vec<String> =
             (0..self.rng.usize(0..4)).map(|_| self.transition()).collect();
         keys.push(format!("transitions: [{}]", transitions.join(", ")));
@@ -152,7 +155,17 @@ impl Generator {
             }
             8..50 => keys.push(format!(
                 "on: {}",
-                self.pick(&["a", "b", "hit", "hit.fire", "press", "done", "[a, press]", "\"*\""])
+                self.pick(&[
+                    "a",
+                    "b",
+                    "hit",
+                    "hit.fire",
+                    "press",
+                    "done",
+                    "failed",
+                    "[a, press]",
+                    "\"*\""
+                ])
             )),
             50..68 => keys.push(format!("after: \"{}\"", self.duration())),
             68..75 => keys.push(format!("every: \"{}\"", self.duration())),
@@ -185,7 +198,52 @@ impl Generator {
         format!("{{ {} }}", keys.join(", "))
     }
 
+    fn node(&mut self, depth: u8) -> String {
+        match self.rng.u8(if depth == 0 { 9..16 } else { 0..11 }) {
+            0..5 => {
+                let kind = self.pick(&[
+                    "sequence",
+                    "selector",
+                    "reactive-sequence",
+                    "reactive-selector",
+                    "reactive-selector",
+                    "parallel",
+                ]);
+                let children: Vec<String> =
+                    (0..self.rng.usize(1..4)).map(|_| self.node(depth - 1)).collect();
+                format!("{{ {kind}: [{}] }}", children.join(", "))
+            }
+            5 => format!("{{ invert: {} }}", self.node(depth - 1)),
+            6..9 => {
+                let kind = self.pick(&[
+                    "repeat: 2",
+                    "repeat: forever",
+                    "retry: 3",
+                    "timeout: 0.3s",
+                    "cooldown: 0.2s..0.6s",
+                ]);
+                format!("{{ {kind}, child: {} }}", self.node(depth - 1))
+            }
+            9 | 11 => format!("{{ task: {} }}", self.pick(&["aim", "walk"])),
+            10 | 12 | 13 => format!("{{ if: \"{}\" }}", self.guard(1)),
+            14 => format!("{{ wait: \"{}\" }}", self.duration()),
+            _ => format!("{{ do: {} }}", self.action()),
+        }
+    }
+
     fn destination(&mut self) -> String {
+        if self.chance(15) {
+            let mut option = || {
+                format!(
+                    "{{ to: s{}, weight: \"{}\", if: \"{}\" }}",
+                    self.any_state(),
+                    self.number(1),
+                    self.guard(0)
+                )
+            };
+            let options = [option(), option(), option()].join(", ");
+            return format!("pick: {}, among: [{options}]", self.pick(&["random", "best"]));
+        }
         match self.chance(25) {
             true => format!("to: {}", self.list_of_targets(0, true)),
             false => format!("to: s{}", self.any_state()),
@@ -263,6 +321,7 @@ pub enum Input {
     Send(&'static str),
     Goto(String, Goto),
     Tick(Duration),
+    Finish(&'static str, bool),
 }
 
 impl Input {
@@ -283,6 +342,7 @@ impl Input {
                 let how = [Goto::default(), Goto::default().force(), Goto::default().reenter()];
                 Self::Goto(state.path(), how[rng.usize(..how.len())])
             }
+            62..70 if chart.task("aim").is_ok() => Self::Finish("aim", rng.bool()),
             _ => Self::Tick(Duration::from_millis([0, 16, 50, 100, 250, 1300][rng.usize(..6)])),
         }
     }
@@ -292,6 +352,7 @@ impl Input {
             Self::Set(param, value) => machine.set(param, *value),
             Self::Send(event) => machine.send(event, host).map(drop),
             Self::Goto(state, how) => machine.goto_with(state, *how, host).map(drop),
+            Self::Finish(task, succeeded) => machine.finish_task(task, *succeeded).map(drop),
             Self::Tick(dt) => machine.tick(*dt, host),
         }
     }

@@ -1,0 +1,83 @@
+//! Picks and behaviour trees, with every name resolved.
+
+use std::sync::Arc;
+
+use super::{Action, Cell, Duration};
+use crate::{expr::Expr, policy::Policy};
+
+pub(crate) struct Pick {
+    pub method: Method,
+    pub options: Vec<PickOption>,
+}
+
+pub(crate) enum Method {
+    Random,
+    Best,
+    /// Its position in the chart's models.
+    Model(usize),
+}
+
+pub(crate) struct Model {
+    pub policy: Arc<dyn Policy>,
+    pub inputs: Vec<u32>,
+    pub options: usize,
+    pub source: super::Ix,
+}
+
+pub(crate) struct PickOption {
+    pub guard: Option<Expr>,
+    /// A float.
+    pub weight: Expr,
+    /// The transition that fires if it is picked, counted from the end of the chart's own.
+    pub outcome: u32,
+}
+
+pub(crate) struct BehaviourTree {
+    pub root: TreeNode,
+    /// Says whether the tree has started or finished, and what the game said of its running tasks.
+    pub cell: Cell,
+    pub failed: u32,
+    /// Its nodes and tasks. Progress carries over to a changed chart only if this is the same.
+    pub shape: String,
+}
+
+pub(crate) struct TreeNode {
+    pub kind: NodeType,
+    pub children: Vec<TreeNode>,
+}
+
+/// Each cell is written while its node runs, except a cooldown's, which outlives its state.
+pub(crate) enum NodeType {
+    /// A sequence goes on after `true`, a selector after `false`.
+    List {
+        goes_on_after: bool,
+        is_reactive: bool,
+        cell: Cell,
+    },
+    Parallel(Cell),
+    Invert,
+    /// `repeat` goes on after `true`, `retry` after `false`.
+    Loop {
+        goes_on_after: bool,
+        times: Option<u32>,
+        cell: Cell,
+    },
+    Timeout(Duration, Cell),
+    Cooldown(Duration, Cell),
+    If(Expr),
+    Do(Vec<Action>),
+    Wait(Duration, Cell),
+    /// Tasks that can run together have different lanes.
+    Task {
+        task: u32,
+        lane: u32,
+    },
+}
+
+impl TreeNode {
+    /// Visits this node and all below it, each before its children.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a TreeNode)) {
+        visit(self);
+        self.children.iter().for_each(|child| child.walk(visit));
+    }
+}

@@ -1,0 +1,246 @@
+//! Picks and behaviour trees, as people write them.
+
+use std::{collections::BTreeMap, fmt, sync::Arc};
+
+use super::{ActionDef, ArgumentDef, Text};
+use crate::{name::Name, policy::Policy, time::Seconds};
+
+/// How a transition picks among its options: by a method, or by a model's scores.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PickDef {
+    /// `random` or `best`.
+    pub method: Option<Text>,
+    /// The name of a [`Policy`]; in a file, its path from the chart.
+    pub model: Option<Text>,
+    /// The parameters that the model reads, in its order.
+    pub inputs: Vec<Text>,
+}
+
+/// One option of a pick.
+///
+/// ```
+/// use demeanor::{OptionDef, from};
+///
+/// let think = from("idle").on("think").pick_random([
+///     OptionDef::to("slash").weight("3"),
+///     OptionDef::to("heal").weight("100 - hp").guard("potions > 0"),
+/// ]);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct OptionDef {
+    /// Its targets, one for each region.
+    pub to: Vec<Text>,
+    /// An expression for its weight or score, which is otherwise 1.
+    pub weight: Option<Text>,
+    /// It is never picked unless this holds.
+    pub guard: Option<Text>,
+    /// Run after the transition's own.
+    pub actions: Vec<ActionDef>,
+}
+
+impl OptionDef {
+    /// An option that leads to this state.
+    pub fn to(state: impl Name) -> Self {
+        Self { to: vec![state.into()], ..Self::default() }
+    }
+
+    /// Gives it an expression for its weight or score.
+    pub fn weight(self, expression: &str) -> Self {
+        Self { weight: Some(expression.into()), ..self }
+    }
+
+    /// Needs this expression to hold.
+    pub fn guard(self, expression: &str) -> Self {
+        Self { guard: Some(expression.into()), ..self }
+    }
+}
+
+/// The policies that a chart's picks name. They are not written to its file.
+#[derive(Clone, Default)]
+pub struct Policies(pub(crate) BTreeMap<String, Arc<dyn Policy>>);
+
+impl Policies {
+    /// Supplies the policy that picks call `model`.
+    pub fn insert(&mut self, model: impl Into<String>, policy: Arc<dyn Policy>) {
+        self.0.insert(model.into(), policy);
+    }
+}
+
+impl PartialEq for Policies {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.keys().eq(other.0.keys())
+    }
+}
+
+impl fmt::Debug for Policies {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_set().entries(self.0.keys()).finish()
+    }
+}
+
+/// A node of a behaviour tree, with all below it.
+///
+/// ```
+/// use demeanor::{NodeDef as Node, StateDef};
+///
+/// let fight = StateDef::new("fight").tree(Node::reactive_selector([
+///     Node::sequence([Node::condition("hp < 20"), Node::task("flee")]),
+///     Node::sequence([Node::task("aim"), Node::wait(0.5), Node::action("shoot")]).forever(),
+/// ]));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NodeDef {
+    /// What it is.
+    pub kind: NodeKind,
+    /// Its guard, task, duration, count or template. For other kinds it only marks the place.
+    pub value: Text,
+    /// Its children.
+    pub children: Vec<NodeDef>,
+    /// The actions of a `do`.
+    pub actions: Vec<ActionDef>,
+    /// The arguments of a `use`.
+    pub arguments: Vec<ArgumentDef>,
+}
+
+macro_rules! node_kinds {
+    ($($(#[$default:ident])? $kind:ident $key:literal $meaning:literal,)*) => {
+        /// The kinds of node in a behaviour tree.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum NodeKind {
+            $(#[doc = $meaning] $(#[$default])? $kind,)*
+        }
+
+        impl NodeKind {
+            /// Every kind.
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
+            /// Its key in a chart file.
+            pub fn key(self) -> &'static str {
+                match self { $(Self::$kind => $key,)* }
+            }
+
+            /// What it does, in a sentence.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$kind => $meaning,)* }
+            }
+        }
+    };
+}
+
+node_kinds! {
+    #[default] Sequence "sequence" "Runs its children in turn until one fails.",
+    Selector "selector" "Runs its children in turn until one succeeds.",
+    ReactiveSequence "reactive-sequence" "A sequence that fails as soon as an earlier condition does.",
+    ReactiveSelector "reactive-selector" "A selector that goes back to an earlier child as soon as its conditions allow.",
+    Parallel "parallel" "Runs all children together, until all succeed or one fails.",
+    Invert "invert" "Swaps its child's success and failure.",
+    Repeat "repeat" "Runs its child this many times, or `forever`, unless it fails.",
+    Retry "retry" "Runs its child up to this many times, or `forever`, until it succeeds.",
+    Timeout "timeout" "Aborts its child and fails after this long.",
+    Cooldown "cooldown" "Fails for this long after its child has finished.",
+    If "if" "Succeeds if the guard holds.",
+    Do "do" "Runs actions, and succeeds.",
+    Wait "wait" "Succeeds after this long.",
+    Task "task" "Runs one of the game's tasks.",
+    Use "use" "Stands for the tree of a template.",
+}
+
+impl NodeDef {
+    /// A node of any kind, in the words of a chart file.
+    pub fn new(
+        kind: NodeKind,
+        value: impl Into<Text>,
+        children: impl IntoIterator<Item = Self>,
+    ) -> Self {
+        Self {
+            kind,
+            value: value.into(),
+            children: children.into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Runs the children in turn until one fails.
+    pub fn sequence(children: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(NodeKind::Sequence, "", children)
+    }
+
+    /// Runs the children in turn until one succeeds.
+    pub fn selector(children: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(NodeKind::Selector, "", children)
+    }
+
+    /// A sequence that fails as soon as an earlier condition does.
+    pub fn reactive_sequence(children: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(NodeKind::ReactiveSequence, "", children)
+    }
+
+    /// A selector that goes back to an earlier child as soon as its conditions allow.
+    pub fn reactive_selector(children: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(NodeKind::ReactiveSelector, "", children)
+    }
+
+    /// Runs all children together, until all succeed or one fails.
+    pub fn parallel(children: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(NodeKind::Parallel, "", children)
+    }
+
+    /// Succeeds if the expression holds.
+    pub fn condition(guard: &str) -> Self {
+        Self::new(NodeKind::If, guard, [])
+    }
+
+    /// Runs an action, and succeeds.
+    pub fn action(action: impl Into<ActionDef>) -> Self {
+        Self { actions: vec![action.into()], ..Self::new(NodeKind::Do, "", []) }
+    }
+
+    /// Succeeds after this long.
+    pub fn wait(time: impl Seconds) -> Self {
+        Self::new(NodeKind::Wait, Text::of_seconds(time), [])
+    }
+
+    /// Runs one of the game's tasks.
+    pub fn task(task: impl Name) -> Self {
+        Self::new(NodeKind::Task, task, [])
+    }
+
+    /// Swaps this node's success and failure.
+    pub fn invert(self) -> Self {
+        Self::new(NodeKind::Invert, "", [self])
+    }
+
+    /// Runs this node so many times, unless it fails.
+    pub fn repeat(self, times: u32) -> Self {
+        Self::new(NodeKind::Repeat, times.to_string(), [self])
+    }
+
+    /// Runs this node again and again, until it fails.
+    pub fn forever(self) -> Self {
+        Self::new(NodeKind::Repeat, "forever", [self])
+    }
+
+    /// Runs this node up to so many times, until it succeeds.
+    pub fn retry(self, times: u32) -> Self {
+        Self::new(NodeKind::Retry, times.to_string(), [self])
+    }
+
+    /// Aborts this node and fails after this long.
+    pub fn timeout(self, time: impl Seconds) -> Self {
+        Self::new(NodeKind::Timeout, Text::of_seconds(time), [self])
+    }
+
+    /// Fails for this long after this node has finished.
+    pub fn cooldown(self, time: impl Seconds) -> Self {
+        Self::new(NodeKind::Cooldown, Text::of_seconds(time), [self])
+    }
+
+    pub(crate) fn count(&self, kind: NodeKind) -> usize {
+        usize::from(self.kind == kind)
+            + self.children.iter().map(|child| child.count(kind)).sum::<usize>()
+    }
+}

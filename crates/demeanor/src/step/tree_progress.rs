@@ -1,0 +1,146 @@
+//! What the rest of the engine asks of running trees.
+
+use super::{
+    Run, active,
+    tree::{EAGER, FINISHED, Owner, lane_shift},
+};
+use crate::{
+    chart::{Cell, Ix, NodeType, TreeNode},
+    save::TreeRecord,
+    time::{NEVER, Nanos},
+};
+
+impl TreeNode {
+    pub fn cell(&self) -> Option<Cell> {
+        match self.kind {
+            NodeType::List { cell, .. }
+            | NodeType::Parallel(cell)
+            | NodeType::Loop { cell, .. } => Some(cell),
+            _ => self.timer(),
+        }
+    }
+
+    /// Its cell, if that holds a time.
+    fn timer(&self) -> Option<Cell> {
+        match self.kind {
+            NodeType::Timeout(_, cell) | NodeType::Cooldown(_, cell) | NodeType::Wait(_, cell) => {
+                Some(cell)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    /// The active states that have a tree.
+    fn owners(&self) -> impl Iterator<Item = Owner<'a>> {
+        active(self.chart, &self.agent.slots).filter_map(|state| self.owner(state))
+    }
+
+    /// Visits each node that is running, before its children.
+    pub(super) fn walk_running(&self, owner: Owner<'a>, visit: &mut impl FnMut(&'a TreeNode)) {
+        fn walk<'n>(run: &Run, node: &'n TreeNode, visit: &mut impl FnMut(&'n TreeNode)) {
+            visit(node);
+            run.running_children(node).for_each(|child| walk(run, child, visit));
+        }
+        if self.is_active(owner.state) && self.is_tree_running(owner) {
+            walk(self, &owner.tree.root, visit);
+        }
+    }
+
+    /// Visits each task that the game has yet to finish, with its tree's cell and its lane.
+    pub fn for_each_running_task(&self, mut visit: impl FnMut(u32, Cell, u32)) {
+        for owner in self.owners() {
+            let flags = self.agent.cells[owner.tree.cell as usize];
+            self.walk_running(owner, &mut |node| match node.kind {
+                NodeType::Task { task, lane } if flags >> lane_shift(lane) & 3 == 0 => {
+                    visit(task, owner.tree.cell, lane)
+                }
+                _ => {}
+            });
+        }
+    }
+
+    /// Ends a task wherever it is running, for its tree to see in the next tick.
+    pub fn finish_task(&mut self, task: u32, succeeded: bool) -> bool {
+        let mut was_running = false;
+        loop {
+            let mut found = None;
+            self.for_each_running_task(|other, cell, lane| {
+                found = found.or((other == task).then_some((cell, lane)))
+            });
+            let Some((cell, lane)) = found else { return was_running };
+            self.agent.cells[cell as usize] |=
+                EAGER | if succeeded { 3 } else { 1 } << lane_shift(lane);
+            was_running = true;
+        }
+    }
+
+    /// Whether a tree would go on in the next tick even if nothing changed. One that has not just
+    /// been ticked may have missed a change.
+    pub(super) fn has_eager_tree(&self, was_ticked: bool) -> bool {
+        let is_eager = |flags: i64| flags & FINISHED == 0 && (flags & EAGER != 0 || !was_ticked);
+        self.owners().any(|owner| self.cell(owner.tree.cell).is_none_or(is_eager))
+    }
+
+    /// The first time after now at which a wait, a time-out or a cooldown ends.
+    pub(super) fn next_tree_moment(&self, state: Ix) -> Nanos {
+        let Some(owner) = self.owner(state) else { return NEVER };
+        let mut next = NEVER;
+        let mut consider = |node: &TreeNode| {
+            let due = node
+                .timer()
+                .and_then(|cell| self.cell(cell))
+                .filter(|&due| due > self.agent.status.now);
+            next = next.min(due.unwrap_or(NEVER));
+        };
+        self.walk_running(owner, &mut consider);
+        if self.chart.layout.cooldowns > 0 {
+            owner.tree.root.walk(&mut |node| {
+                if let NodeType::Cooldown(..) = node.kind {
+                    consider(node)
+                }
+            });
+        }
+        next
+    }
+
+    pub(super) fn record_tree(&self, state: Ix) -> Option<(String, TreeRecord)> {
+        let (owner, now) = (self.owner(state)?, self.agent.status.now);
+        let mut running: Vec<&TreeNode> = Vec::new();
+        self.walk_running(owner, &mut |node| running.push(node));
+        let (mut nodes, mut number) = (Vec::new(), 0);
+        owner.tree.root.walk(&mut |node| {
+            let value = node.cell().and_then(|cell| self.cell(cell));
+            let value = match node.kind {
+                NodeType::Cooldown(..) => value.filter(|&over| over > now),
+                _ => value.filter(|_| running.iter().any(|other| std::ptr::eq(*other, node))),
+            };
+            nodes.extend(value.map(|value| {
+                (number, if node.timer().is_some() { (value - now).max(0) } else { value })
+            }));
+            number += 1;
+        });
+        let flags = self.cell(owner.tree.cell).filter(|_| self.is_active(state));
+        let record = TreeRecord { shape: owner.tree.shape.clone(), flags, nodes };
+        (flags.is_some() || !record.nodes.is_empty()).then(|| (self.chart.tree.path(state), record))
+    }
+
+    pub(super) fn restore_tree(&mut self, path: &str, record: &TreeRecord) -> Option<()> {
+        let owner = self
+            .owner(self.chart.tree.at_path(path)?)
+            .filter(|owner| owner.tree.shape == record.shape)?;
+        let flags = record.flags.filter(|_| self.is_active(owner.state));
+        flags.into_iter().for_each(|flags| self.set_cell(owner.tree.cell, flags));
+        let mut nodes = Vec::new();
+        owner.tree.root.walk(&mut |node| nodes.push(node));
+        for &(number, value) in &record.nodes {
+            let node = nodes.get(number as usize)?;
+            if flags.is_some() || matches!(node.kind, NodeType::Cooldown(..)) {
+                let origin = if node.timer().is_some() { self.agent.status.now } else { 0 };
+                self.set_cell(node.cell()?, value.saturating_add(origin));
+            }
+        }
+        Some(())
+    }
+}
