@@ -4,8 +4,15 @@ params: { hp: 1000, max_hp: 1000, dist: 2.0 }
 events:
   hit: { data: { damage: 0 } }
   heal: { data: { amount: 0 } }
+clips:
+  Cast: { loop: false }
+  Claw: { loop: false }
+  Stomp: { loop: false }
+  Leap: { loop: false }
+  Die: { loop: false }
 templates:
   attack:
+    clip: $clip
     lock: $length
     transitions:
       - { after: 0.4s, do: $blow }
@@ -16,10 +23,12 @@ transitions:
   - { on: heal, listen: true, do: "hp = min(hp + event.amount, max_hp)" }
 states:
   calm:
+    clip: Idle
     transitions:
       - { if: hp / max_hp <= 0.7, to: cast }
       - { every: 2s, do: swipe }
   cast:
+    clip: Cast
     enter: roar
     lock: 1.5s
     transitions:
@@ -28,6 +37,7 @@ states:
   enraged:
     states:
       hunt:
+        clip: Run
         # Chases until the player is near, then takes a breath.
         tree:
           reactive-selector:
@@ -40,7 +50,7 @@ states:
             among:
               - { to: claw, weight: 3 }
               - { to: stomp, weight: (max_hp - hp) / 200 }
-      claw: { use: attack, with: { length: 0.8s, blow: swipe } }
-      stomp: { use: attack, with: { length: 1.2s, blow: shockwave } }
-      leap: { use: attack, with: { length: 1s, blow: crash } }
-  dead: { type: final }
+      claw: { use: attack, with: { clip: Claw, length: 0.8s, blow: swipe } }
+      stomp: { use: attack, with: { clip: Stomp, length: 1.2s, blow: shockwave } }
+      leap: { use: attack, with: { clip: Leap, length: 1s, blow: crash } }
+  dead: { type: final, clip: Die }

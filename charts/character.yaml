@@ -1,8 +1,12 @@
 # Nine states on the keys 1 to 9. Stand and both jumps play once and return to stand-wait.
 name: character
+clips:
+  Stand: { length: 0.25s, loop: false }
+  SmallJump: { length: 0.6s, loop: false }
+  BigJump: { length: 0.75s, loop: false }
 templates:
   once:
-    transitions: [{ after: $length, to: stand-wait }]
+    transitions: [{ after: 100%, to: stand-wait }]
 transitions:
   - { on: key1, to: stand }
   - { on: key2, to: stand-wait }
@@ -14,12 +18,12 @@ transitions:
   - { on: key8, to: take }
   - { on: key9, to: work }
 states:
-  stand: { use: once, with: { length: 0.25s } }
-  stand-wait:
-  walk:
-  small-jump: { use: once, with: { length: 0.6s } }
-  run:
-  big-jump: { use: once, with: { length: 0.75s } }
-  crouch:
-  take:
-  work:
+  stand: { use: once, clip: Stand }
+  stand-wait: { clip: StandWait }
+  walk: { clip: Walk }
+  small-jump: { use: once, clip: SmallJump }
+  run: { clip: Run }
+  big-jump: { use: once, clip: BigJump }
+  crouch: { clip: Crouch }
+  take: { clip: Take }
+  work: { clip: Work }

@@ -5,6 +5,11 @@ params: { speed: 0.0, grounded: true }
 events:
   jump: { buffer: 100ms }
   attack: { buffer: 200ms }
+clips:
+  Jump: { length: 0.8s, loop: false }
+  Slash: { length: 0.6s, loop: false }
+  Thrust: { length: 0.7s, loop: false }
+  Skill: { length: 1s, loop: false }
 states:
   movement:
     states:
@@ -14,17 +19,24 @@ states:
           - { on: dash, to: dash, cooldown: 1s }
         states:
           idle:
+            clip: Idle
             transitions: [{ if: speed > 0.1, to: move }]
           move:
+            clip: { blend: speed, points: { 2: Walk, 6: Run } }
             transitions: [{ if: speed <= 0.1, to: idle }]
       dash:
+        clip: Dash
+        fade: 50ms
         enter: whoosh
         transitions: [{ after: 0.2s, to: ground }]
       jump:
+        clip: Jump
         enter: leap
         # `grounded` is still true until physics has lifted the player.
         transitions: [{ if: grounded, next-frame: true, to: ground }]
   arms:
+    layer: arms
+    fade: 0.1s
     states:
       ready:
         transitions:
@@ -34,16 +46,19 @@ states:
         transitions: [{ on: done, to: ready }]
         states:
           slash:
+            clip: Slash
             transitions:
-              - { after: 0.15s, do: hit_light }
-              - { on: attack, after: 0.3s, to: thrust }
-              - { after: 0.6s, to: over }
+              - { after: 25%, do: hit_light }
+              - { on: attack, after: 50%, to: thrust }
+              - { after: 100%, to: over }
           thrust:
+            clip: Thrust
             transitions:
               - { after: 0.2s, do: hit_heavy }
-              - { after: 0.7s, to: over }
+              - { after: 100%, to: over }
           over: { type: final }
       skill:
+        clip: Skill
         transitions:
           - { after: 0.28s, do: land_skill }
           - { after: 1s, to: ready }

@@ -13,8 +13,12 @@ transitions:
       - { to: sleep, weight: fatigue + 0.45, if: in(sleep) }
 states:
   work:
+    clip: Work
     transitions: [{ every: 10s, do: food += 1 }]
   eat:
+    clip: Eat
     transitions: [{ every: 2s, do: [hunger -= 0.3, food -= 1] }]
   sleep:
+    clip: Sleep
+    fade: 1s
     transitions: [{ every: 1s, do: fatigue -= 0.06 }]

@@ -31,6 +31,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../../docs/getting-started.md")]
     struct GettingStarted;
+    #[doc = include_str!("../../../docs/animation.md")]
+    struct Animation;
     #[doc = include_str!("../../../docs/crowds.md")]
     struct Crowds;
     #[doc = include_str!("../../../docs/decisions.md")]

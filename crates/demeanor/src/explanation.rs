@@ -91,7 +91,7 @@ pub enum Obstacle {
     /// It is enabled, but another transition fires or holds first.
     Outranked {
         /// The other.
-        by: Row,
+        by: Box<Row>,
     },
 }
 

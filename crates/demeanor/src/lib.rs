@@ -42,10 +42,13 @@ mod time;
 mod value;
 
 pub use chart::{
-    ActionId, Chart, ChartBuilder, EventId, GuardId, Id, Lookup, Named, ParamId, StateId, TaskId,
+    ActionId, Chart, ChartBuilder, ClipId, EventId, GuardId, Id, LayerId, Lookup, Named, ParamId,
+    StateId, TaskId,
 };
 pub use crowd::{AgentId, Crowd, CrowdSnapshot, Happening, Scalar, What};
-pub use def::{ChartDef, EventDef, NodeDef, OptionDef, Rule, StateDef, from, from_any};
+pub use def::{
+    ChartDef, ClipDef, EventDef, MotionDef, NodeDef, OptionDef, Rule, StateDef, from, from_any,
+};
 #[cfg(feature = "derive")]
 pub use demeanor_derive::Name;
 pub use error::{Diagnostic, Error, ErrorKind, Place, Result};
@@ -58,6 +61,6 @@ pub use machine::{Machine, Recording, Snapshot};
 pub use name::{FromName, Key, Name};
 pub use policy::Policy;
 pub use save::{Adjustment, CrowdSave, Save};
-pub use step::{Cx, Goto, Host, TaskStatus};
+pub use step::{Cx, Goto, Host, Playing, TaskStatus};
 pub use time::{Seconds, parse_duration};
 pub use value::{Type, Value};

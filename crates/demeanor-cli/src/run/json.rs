@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use demeanor::{Explanation, Machine, Named, Value};
+use demeanor::{Explanation, Machine, Named, Playing, Value};
 use serde_json::{Map, Value as Json, json};
 
 use super::game::LogEntry;
@@ -18,12 +18,30 @@ pub fn line(machine: &Machine, log: &[LogEntry], why: Option<Vec<Explanation>>) 
         "log": log.iter().filter(|entry| entry.is_official()).map(LogEntry::to_string).collect::<Vec<_>>(),
         "params": params.collect::<Map<_, _>>(),
         "finished": machine.is_finished(),
-        "clips": [],
+        "clips": machine.clips().map(clip).collect::<Vec<_>>(),
     });
+    let animator: Map<_, _> =
+        machine.animator().map(|(name, it)| (name.to_owned(), value(it))).collect();
+    if !animator.is_empty() {
+        object["animator"] = animator.into();
+    }
     if let Some(why) = why {
         object["why"] = why.iter().map(super::why::explanation).collect();
     }
     format!("{object}\n")
+}
+
+fn clip(playing: Playing) -> Json {
+    let mut object = json!({
+    "layer": playing.layer.name(),
+    "name": playing.clip.name(),
+    "weight": value(playing.weight.into()),
+    "time": value(playing.time.into()),
+    });
+    if playing.layer_weight < 1.0 {
+        object["layer-weight"] = value(playing.layer_weight.into());
+    }
+    object
 }
 
 pub fn seconds(time: Duration) -> f64 {

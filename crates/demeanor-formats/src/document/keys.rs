@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 
 use super::{
     Content, Node, Problems,
+    animation::{clips, motion},
     decisions::{TreeNode, pick},
     form::{
         ByName, Form, Only, Optional,
@@ -23,7 +24,7 @@ use super::{
 
 pub(super) const NAME: Optional<Scalar> = Optional(Name);
 pub(super) const LOOSE: Optional<Scalar> = Optional(Loose);
-const FLAG: Optional<Scalar> = Optional(Flag);
+pub(super) const FLAG: Optional<Scalar> = Optional(Flag);
 pub(super) const NAMES: Several<Scalar> = OneOrMore(Name);
 pub(super) const ACTIONS: Several<Action> = OneOrList(Action);
 
@@ -34,6 +35,11 @@ fn states() -> impl Form<Value = Vec<StateDef>> {
 pub(super) fn arguments() -> impl Form<Value = Vec<ArgumentDef>> {
     let values = Only(OneOrList(Loose), |argument: &mut ArgumentDef| &mut argument.values);
     ByName(values, |argument| &mut argument.name)
+}
+
+/// One value under each name.
+pub(super) fn table(value: Scalar) -> impl Form<Value = Vec<(Text, Text)>> {
+    ByName(Only(value, |pair: &mut (Text, Text)| &mut pair.1), |pair| &mut pair.0)
 }
 
 fn variables() -> impl Form<Value = Vec<VariableDef>> {
@@ -52,6 +58,7 @@ impl Record for ChartDef {
         v.key("name", &mut self.name, NAME, "The chart's name.");
         v.key("params", &mut self.params, variables(), "Values that the game sets and expressions read. The default gives the type.");
         v.key("events", &mut self.events, events, "The events that carry data or are buffered.");
+        v.key("clips", &mut self.clips, clips(), "The clips that have a known length or do not loop.");
         v.key("templates", &mut self.templates, states(), "Keys for states to `use`, with `$arguments`.");
         self.root.keys(v);
     }
@@ -95,6 +102,10 @@ impl Record for StateDef {
         v.key("use", &mut self.template, NAME, "A template to take keys from. Its own keys win, and its own transitions come first.");
         v.key("with", &mut self.arguments, arguments(), "The values of the template's `$arguments`.");
         v.key("initial", &mut self.initial, Optional(initial), "What is entered by default, or a history node's fallback.");
+        v.key("layer", &mut self.layer, NAME, "The layer of its clip and of those inside it. The default is `base`.");
+        v.key("clip", &mut self.clip, Optional(motion()), "The clip that it plays, or a blend of several.");
+        v.key("fade", &mut self.fade, LOOSE, "How long its clip, or one inside it, takes to fade in. The default is 0.2s.");
+        v.key("animator", &mut self.animator, table(Loose), "Values for an animator, set on entry. A bool is cleared on exit.");
         v.key("lock", &mut self.lock, LOOSE, "A duration or a guard. While it lasts, only a forced transition exits this state.");
         v.key("enter", &mut self.enter, Optional(ACTIONS), "Run on entry.");
         v.key("exit", &mut self.exit, Optional(ACTIONS), "Run on exit.");
@@ -131,6 +142,7 @@ impl Record for TransitionDef {
         v.key("pick", &mut self.pick, Optional(pick()), "How to pick one of `among`, in place of `to`.");
         v.key("among", &mut self.among, List(Keys::new()), "The options of a pick.");
         v.key("do", &mut self.actions, ACTIONS, "Run between the exits and the entries.");
+        v.key("fade", &mut self.fade, LOOSE, "Overrides the target's fade.");
         v.key("reenter", &mut self.reenter, FLAG, "Restarts the target if it is already active.");
         v.key("force", &mut self.force, FLAG, "Outranks unforced transitions and ignores locks.");
         v.key("type", &mut self.kind, Optional(OneOf(&["external", "internal"])), "Exits and enters as SCXML does.");
@@ -147,9 +159,8 @@ impl Record for SendDef {
     const REQUIRED: &[&str] = &["send"];
 
     fn keys(&mut self, v: &mut impl Visitor) {
-        let data = ByName(Only(Loose, |field: &mut (Text, Text)| &mut field.1), |field| &mut field.0);
         v.key("send", &mut self.event, Name, "An event for this machine.");
-        v.key("data", &mut self.data, data, "An expression for each field to set.");
+        v.key("data", &mut self.data, table(Loose), "An expression for each field to set.");
         v.key("after", &mut self.after, LOOSE, "The delay.");
         v.key("id", &mut self.id, NAME, "A name to cancel it by.");
     }

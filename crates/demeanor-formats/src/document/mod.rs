@@ -3,6 +3,7 @@
 //! Text is parsed into [`Node`]s that know their places. `keys` describes each record once, and
 //! reading, writing and the JSON Schema all follow from that description.
 
+mod animation;
 mod decisions;
 mod emit;
 mod form;

@@ -105,9 +105,6 @@ impl<R: Record> Form for Keys<R> {
     }
 }
 
-/// Keys that the format sets aside for features that the engine does not have yet.
-const RESERVED: [&str; 5] = ["clip", "clips", "fade", "layer", "animator"];
-
 fn unknown_key(record: &str, key: &Text, value: &Node, known: &[&str]) -> Diagnostic {
     let problem =
         Diagnostic::unknown(&format!("{record} key"), key, known.iter().copied()).at(key.place());
@@ -125,9 +122,6 @@ fn unknown_key(record: &str, key: &Text, value: &Node, known: &[&str]) -> Diagno
         .iter()
         .find(|(other, meant)| key.trim_end_matches('s') == *other && known.contains(meant));
     match meant {
-        _ if RESERVED.contains(&key.as_str()) => {
-            Diagnostic::new(format!("`{key}` is not supported yet")).at(key.place())
-        }
         Some((_, meant)) => problem.help(format!("did you mean `{meant}`?")),
         None if key.as_str() == "<<" => problem.help("share keys with `templates` and `use`"),
         None if key.contains(':') => problem.help("put a space after the colon"),

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::Chart;
 use crate::{
-    def::{ChartDef, EventDef, Rule, StateDef, VariableDef},
+    def::{ChartDef, ClipDef, EventDef, Rule, StateDef, VariableDef},
     error::{Diagnostic, ErrorKind, Problems, Result},
     name::Name,
     policy::Policy,
@@ -44,6 +44,12 @@ impl ChartBuilder {
     /// Gives an event data or a buffer. Other events need not be declared.
     pub fn event(mut self, event: EventDef) -> Self {
         self.def.events.push(event);
+        self
+    }
+
+    /// Gives a clip a length, or stops it from looping. Other clips need not be declared.
+    pub fn clip(mut self, clip: ClipDef) -> Self {
+        self.def.clips.push(clip);
         self
     }
 

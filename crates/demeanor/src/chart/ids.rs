@@ -1,17 +1,18 @@
 //! Ids of the things in a chart, and the ways to get one.
 
-use std::{fmt, hash::Hash, marker::PhantomData};
+use std::{any::TypeId, fmt, hash::Hash, marker::PhantomData, time::Duration};
 
 use super::{Chart, Ix, Kind, Names, ROOT};
 use crate::{
     error::{Diagnostic, Error, ErrorKind, Result},
     name::{FromName, Name},
+    time,
     value::{Type, Value},
 };
 
 /// The id of something in a chart. It is the quickest way to refer to it, and is valid for that
 /// chart only: after a reload it gives an error, and has to be looked up again.
-pub trait Id: sealed::Id + Copy + Eq + Hash + fmt::Debug {}
+pub trait Id: sealed::Id + Copy + Eq + Hash + fmt::Debug + 'static {}
 
 /// A way to refer to something in a chart: a [`Name`], an [`Id`] or a [`Named`].
 pub trait Lookup<I: Id>: sealed::Lookup<I> {}
@@ -157,10 +158,17 @@ id! {
     /// The [`Id`] of a guard that the game answers.
     GuardId, |chart, name| chart.guards, chart.guards.find("game guard", name)
 }
-
 id! {
     /// The [`Id`] of one of the game's tasks.
     TaskId, |chart, name| chart.tasks, chart.tasks.find("task", name)
+}
+id! {
+    /// The [`Id`] of a clip.
+    ClipId, |chart, name| chart.animation.clip_names, Self::names(chart).find("clip", name)
+}
+id! {
+    /// The [`Id`] of an animation layer.
+    LayerId, |chart, name| chart.animation.layer_names, Self::names(chart).find("layer", name)
 }
 
 /// Something in a chart, together with the chart, so that it can say its name.
@@ -196,7 +204,7 @@ impl<'a, I: Id> Named<'a, I> {
     }
 
     /// A small number for indexing the game's own tables. States count from 1 in file order, since
-    /// the root is 0. Parameters, actions, guards and tasks count from 0 as the chart lists them.
+    /// the root is 0. All else counts from 0 as the chart lists it.
     #[inline]
     pub fn index(self) -> usize {
         self.index as usize
@@ -205,6 +213,14 @@ impl<'a, I: Id> Named<'a, I> {
     /// Its name. A state's has no path, and the root's is empty.
     pub fn name(self) -> &'a str {
         I::names(self.chart).get(self.index)
+    }
+
+    /// Whether it goes by this name. A state also goes by any end of its path.
+    pub fn is(self, name: impl Name) -> bool {
+        match TypeId::of::<I>() == TypeId::of::<StateId>() {
+            true => self.chart.tree.path_ends_with(self.index as Ix, name.name()),
+            false => self.name() == name.name(),
+        }
     }
 
     /// The variant of the game's enum that has its name.
@@ -257,6 +273,26 @@ impl<'a> Named<'a, EventId> {
     /// The name and default of each of its fields.
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Value)> {
         self.chart.events.values(&self.chart.events[self.index].blank)
+    }
+}
+
+impl Named<'_, ClipId> {
+    /// Its length, if the chart knows it.
+    pub fn length(self) -> Option<Duration> {
+        self.chart.animation.clips[self.index()].length.map(time::duration)
+    }
+
+    /// Whether it loops.
+    pub fn loops(self) -> bool {
+        self.chart.animation.clips[self.index()].loops
+    }
+}
+
+impl<'a> Named<'a, LayerId> {
+    /// The clips that can play in it.
+    pub fn clips(self) -> impl Iterator<Item = Named<'a, ClipId>> {
+        let clips = self.chart.animation.layers[self.index()].clips.iter();
+        clips.map(|&clip| self.chart.named(clip))
     }
 }
 

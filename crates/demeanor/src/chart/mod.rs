@@ -1,5 +1,6 @@
 //! A chart, checked and frozen into the tables that machines step through.
 
+mod animation;
 mod builder;
 mod compile;
 mod decisions;
@@ -14,12 +15,15 @@ mod tree;
 
 use std::{fmt, sync::Arc};
 
+pub(crate) use animation::*;
 pub use builder::ChartBuilder;
 pub(crate) use compile::standalone;
 pub(crate) use decisions::*;
 pub(crate) use entry::{Entry, Planner, Step};
 pub(crate) use events::{Event, Events};
-pub use ids::{ActionId, EventId, GuardId, Id, Lookup, Named, ParamId, StateId, TaskId};
+pub use ids::{
+    ActionId, ClipId, EventId, GuardId, Id, LayerId, Lookup, Named, ParamId, StateId, TaskId,
+};
 pub(crate) use input::NO_DATA;
 pub(crate) use names::Names;
 pub(crate) use shortcuts::{Direct, EventFilter, Poll, Shortcut, Shortcuts};
@@ -57,6 +61,7 @@ pub struct Chart {
     pub(crate) transitions: Vec<Transition>,
     pub(crate) rows: u32,
     pub(crate) models: Vec<Model>,
+    pub(crate) animation: Animation,
     pub(crate) shortcuts: Shortcuts,
     pub(crate) events: Events,
     pub(crate) params: Params,
@@ -155,6 +160,21 @@ impl Chart {
     /// The guards that the game answers.
     pub fn guards(&self) -> impl Iterator<Item = Named<'_, GuardId>> {
         self.all(&self.guards)
+    }
+
+    /// The clips that it declares or plays.
+    pub fn clips(&self) -> impl Iterator<Item = Named<'_, ClipId>> {
+        self.all(&self.animation.clip_names)
+    }
+
+    /// The layers from the bottom up: `base`, then the others in file order. A chart that plays no
+    /// clip has none.
+    pub fn layers(&self) -> impl Iterator<Item = Named<'_, LayerId>> {
+        self.all(&self.animation.layer_names)
+    }
+
+    pub(crate) fn motion(&self, state: Ix) -> Option<&Motion> {
+        self.states.get(usize::from(state))?.look.as_ref()?.motion.as_ref()
     }
 
     pub(crate) fn state_def(&self, state: Ix) -> &StateDef {

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{BehaviourTree, Entry, Ix, Pick, Scope, Step, Tree};
+use super::{BehaviourTree, Entry, Ix, Look, Pick, Scope, Step, Tree};
 use crate::{
     expr::{Bounds, Expr},
     time::Nanos,
@@ -41,7 +41,8 @@ pub(crate) struct Uses {
     pub next_frame: bool,
     pub finals: bool,
     pub trees: bool,
-    /// Eventless transitions or buffers, by which one change can bring on another.
+    pub clips: bool,
+    /// Eventless transitions, buffers or blends, by which one change can bring on another.
     pub polling: bool,
 }
 
@@ -62,6 +63,7 @@ pub(crate) struct State {
     pub initial: Initial,
     pub lock: Option<Lock>,
     pub tree: Option<Box<BehaviourTree>>,
+    pub look: Option<Box<Look>>,
     /// The event that it raises on completing.
     pub done: Option<u32>,
     /// Where its inner slots are copied on exit, if it has a history node.
@@ -131,8 +133,9 @@ pub(crate) struct Transition {
     /// Whether it holds, rather than fires, when its targets are already active.
     pub can_hold: bool,
     pub guard: Option<Expr>,
-    /// Shared with the options of a pick.
+    /// Shared with the options of a pick, as the fade is.
     pub timing: Option<Arc<Timing>>,
+    pub fade: Option<Arc<Duration>>,
     pub pick: Option<Box<Pick>>,
     /// The transition whose pick has this one as an option.
     pub option_of: Option<u32>,
@@ -240,6 +243,8 @@ pub(crate) enum Duration {
     Fixed(Nanos),
     Seconds(Expr, Type),
     Between(Box<[Duration; 2]>),
+    /// Of this state's motion.
+    Share(f64, Ix),
 }
 
 pub(crate) enum Action {

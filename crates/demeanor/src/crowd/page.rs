@@ -142,6 +142,10 @@ impl Page {
         self.slots(seat.block)[usize::from(chart.tree[state].slot)][seat.lane] == state
     }
 
+    pub fn cells(&self, seat: Seat, chart: &Chart) -> &[Nanos] {
+        &self.cells[seat.in_page() * chart.layout.cells..][..chart.layout.cells]
+    }
+
     pub fn waiting(&self, seat: Seat) -> Option<&Waiting> {
         self.waiting.get(seat.in_page())
     }

@@ -55,15 +55,25 @@ impl Program {
         program
     }
 
-    /// A program without steps, for a pick: any change to what it reads may change its choice.
+    /// Any change to what a pick reads may change its choice.
     pub fn of_pick(pick: &Pick, chart: &Chart) -> Self {
         let expressions =
             pick.options.iter().flat_map(|option| option.guard.iter().chain([&option.weight]));
-        let mut columns: Vec<usize> =
-            expressions.flat_map(|expr| Self::of(expr, chart).columns).collect();
+        let mut program = Self::of_any_change(expressions, chart);
         if let Method::Model(model) = pick.method {
-            columns.extend(chart.models[model].inputs.iter().map(|&param| param as usize));
+            program.columns.extend(chart.models[model].inputs.iter().map(|&param| param as usize));
+            program.columns.sort_unstable();
         }
+        program
+    }
+
+    /// A program without steps, which wakes its agents whenever something that it reads is written.
+    pub fn of_any_change<'a>(
+        expressions: impl IntoIterator<Item = &'a Expr>,
+        chart: &Chart,
+    ) -> Self {
+        let mut columns: Vec<usize> =
+            expressions.into_iter().flat_map(|expr| Self::of(expr, chart).columns).collect();
         columns.sort_unstable();
         Self { steps: Vec::new(), columns, depth: 0 }
     }

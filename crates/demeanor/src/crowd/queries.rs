@@ -12,7 +12,7 @@ use crate::{
     chart::{Chart, Lookup, ParamId, StateId, TaskId},
     error::{Error, Result},
     machine::Machine,
-    step::Agent,
+    step::{self, Agent, Playing},
     time,
     value::Value,
 };
@@ -105,6 +105,18 @@ impl Crowd {
     pub fn column<T: Scalar>(&self, param: impl Lookup<ParamId>) -> Result<&[T]> {
         let column = self.typed_column::<T>(param)?;
         Ok(&T::slice(&self.world.columns[column])[..self.seats as usize])
+    }
+
+    /// One agent's clips to show now, layer by layer.
+    pub fn clips(&self, agent: AgentId) -> Result<impl Iterator<Item = Playing<'_>>> {
+        let (seat, chart) = (self.seat(agent)?, &self.world.chart);
+        Ok(step::clips(chart, self.pages[seat.page].cells(seat, chart), self.world.now))
+    }
+
+    /// One agent's animator values by name.
+    pub fn animator(&self, agent: AgentId) -> Result<impl Iterator<Item = (&str, Value)>> {
+        let (seat, chart) = (self.seat(agent)?, &self.world.chart);
+        Ok(step::animator_values(chart, self.pages[seat.page].cells(seat, chart)))
     }
 
     /// A copy of one agent, to ask it what only a [`Machine`] can answer. It has the crowd's clock,

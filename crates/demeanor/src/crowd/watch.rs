@@ -52,6 +52,11 @@ impl Watches {
                 .filter_map(|transition| transition.pick.as_deref())
                 .map(|pick| add(Program::of_pick(pick, chart)))
                 .collect();
+            if let Some(motion) =
+                chart.motion(state.entering.state).filter(|motion| motion.is_live())
+            {
+                watches.push(add(Program::of_any_change([&motion.position, &motion.speed], chart)));
+            }
             for guard in guards {
                 watches.push(
                     *positions

@@ -104,7 +104,7 @@ impl StateDef {
 
 impl TransitionDef {
     fn fits(&self, pattern: &Self) -> bool {
-        fn single_keys(def: &TransitionDef) -> [&Option<Text>; 10] {
+        fn single_keys(def: &TransitionDef) -> [&Option<Text>; 11] {
             let TransitionDef {
                 guard,
                 after,
@@ -116,9 +116,10 @@ impl TransitionDef {
                 listen,
                 next_frame,
                 kind,
+                fade,
                 ..
             } = def;
-            [guard, after, before, every, cooldown, reenter, force, listen, next_frame, kind]
+            [guard, after, before, every, cooldown, reenter, force, listen, next_frame, kind, fade]
         }
         let length = |text: &Text| time::literal(text)?.ok();
         let has = |(own, wanted): (&Option<Text>, &Option<Text>)| match (own, wanted) {

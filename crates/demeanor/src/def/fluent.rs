@@ -1,6 +1,6 @@
 //! Short ways to write states and events in Rust.
 
-use super::{ActionDef, ArgumentDef, EventDef, NodeDef, StateDef, Text, VariableDef};
+use super::{ActionDef, ArgumentDef, EventDef, MotionDef, NodeDef, StateDef, Text, VariableDef};
 use crate::{name::Name, time::Seconds, value::Value};
 
 impl StateDef {
@@ -64,6 +64,27 @@ impl StateDef {
     /// Adds an action to run on exit.
     pub fn on_exit(mut self, action: impl Into<ActionDef>) -> Self {
         self.exit.get_or_insert_default().push(action.into());
+        self
+    }
+
+    /// Plays a clip, or a blend of several.
+    pub fn clip(self, motion: impl Into<MotionDef>) -> Self {
+        Self { clip: Some(motion.into()), ..self }
+    }
+
+    /// Sets how long its clip, or one inside it, takes to fade in.
+    pub fn fade(self, time: impl Seconds) -> Self {
+        Self { fade: Some(Text::of_seconds(time)), ..self }
+    }
+
+    /// Puts its clip, and those inside it, in a layer.
+    pub fn layer(self, layer: impl Name) -> Self {
+        Self { layer: Some(layer.into()), ..self }
+    }
+
+    /// Sets an animator value on entry. A bool is cleared on exit.
+    pub fn animator(mut self, name: impl Name, value: impl Into<Value>) -> Self {
+        self.animator.push((name.into(), value.into().to_string().into()));
         self
     }
 

@@ -5,6 +5,7 @@
 //!
 //! [`Chart::new`]: crate::Chart::new
 
+mod animation;
 mod decisions;
 mod edit;
 mod fluent;
@@ -12,12 +13,13 @@ mod rule;
 mod template;
 mod text;
 
+pub use animation::{ClipDef, MotionDef};
 pub use decisions::{NodeDef, NodeKind, OptionDef, PickDef, Policies};
 pub use rule::{Rule, from, from_any};
 pub(crate) use template::expand;
 pub use text::Text;
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
 /// A whole chart.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,6 +33,8 @@ pub struct ChartDef {
     pub params: Vec<VariableDef>,
     /// The events that carry data or are buffered.
     pub events: Vec<EventDef>,
+    /// The clips that have a known length or do not loop.
+    pub clips: Vec<ClipDef>,
     /// States to take keys from. Each one's name is the template's.
     pub templates: Vec<StateDef>,
     /// The policies that its picks name.
@@ -85,6 +89,14 @@ pub struct StateDef {
     pub enter: Option<Vec<ActionDef>>,
     /// Run on exit. An empty list overrides a template's; `None` does not.
     pub exit: Option<Vec<ActionDef>>,
+    /// What it plays.
+    pub clip: Option<MotionDef>,
+    /// How long its clip, or one inside it, takes to fade in.
+    pub fade: Option<Text>,
+    /// The layer of its clip and of those inside it.
+    pub layer: Option<Text>,
+    /// The name of each animator value that it sets on entry, and an expression for it.
+    pub animator: Vec<(Text, Text)>,
     /// A behaviour tree that runs while it is active.
     pub tree: Option<NodeDef>,
     /// Its transitions, in priority order.
@@ -147,6 +159,8 @@ pub struct TransitionDef {
     pub next_frame: Option<Text>,
     /// It is closed this long after it was taken.
     pub cooldown: Option<Text>,
+    /// Overrides the target's fade.
+    pub fade: Option<Text>,
     /// `external` or `internal`, to exit and enter as SCXML does.
     pub kind: Option<Text>,
 }
@@ -222,23 +236,21 @@ pub(crate) fn joined(items: impl IntoIterator<Item = impl fmt::Display>) -> Stri
 impl ChartDef {
     /// The models that its picks name, each once, to be supplied in [`policies`](Self::policies).
     pub fn models(&self) -> crate::Result<Vec<Text>> {
-        fn collect(state: &StateDef, models: &mut Vec<Text>) {
-            for model in
-                state.transitions.iter().filter_map(|def| def.pick.as_ref()?.model.as_ref())
-            {
-                if !models.contains(model) {
-                    models.push(model.clone());
-                }
-            }
-            state.states.iter().for_each(|child| collect(child, models));
-        }
-        let mut models = Vec::new();
-        self.templates.iter().for_each(|template| collect(template, &mut models));
-        // A template's model may be an argument, or never be used.
-        let expanded = if models.is_empty() { None } else { Some(expand(self.clone())?) };
-        models.clear();
-        collect(&expanded.as_ref().unwrap_or(self).root, &mut models);
-        Ok(models)
+        let expanded = expand(self.clone())?;
+        let transitions = expanded.root.all().flat_map(|state| &state.transitions);
+        let mut seen = HashSet::new();
+        let models = transitions.filter_map(|def| def.pick.as_ref()?.model.as_ref());
+        Ok(models.filter(|model| seen.insert(model.as_str())).cloned().collect())
+    }
+}
+
+impl StateDef {
+    /// The state itself and all inside it, in file order.
+    pub fn all(&self) -> impl Iterator<Item = &Self> {
+        let mut stack = vec![self];
+        std::iter::from_fn(move || {
+            stack.pop().inspect(|state| stack.extend(state.states.iter().rev()))
+        })
     }
 }
 

@@ -49,6 +49,11 @@ impl<C> Rule<C> {
         self.change(|def| def.after = Some(Text::of_seconds(time)))
     }
 
+    /// Opens once this percentage of the source's clip has had time to play.
+    pub fn after_percent(self, percent: f32) -> Self {
+        self.change(|def| def.after = Some(format!("{percent}%").into()))
+    }
+
     /// Closes this long after the source was entered.
     pub fn before(self, time: impl Seconds) -> Self {
         self.change(|def| def.before = Some(Text::of_seconds(time)))
@@ -62,6 +67,11 @@ impl<C> Rule<C> {
     /// Closes for this long after it was taken, even across exits.
     pub fn cooldown(self, time: impl Seconds) -> Self {
         self.change(|def| def.cooldown = Some(Text::of_seconds(time)))
+    }
+
+    /// Overrides the target's fade.
+    pub fn fade(self, time: impl Seconds) -> Self {
+        self.change(|def| def.fade = Some(Text::of_seconds(time)))
     }
 
     /// Leads to this state. Call it once for each region.

@@ -114,36 +114,32 @@ impl Expander<'_> {
 
         // What the state overrides needs no arguments, though it may still mention them.
         let mut overridden = StateDef::default();
-        override_with(&state.formerly, &mut template.formerly, &mut overridden.formerly);
-        override_with(&state.tree, &mut template.tree, &mut overridden.tree);
-        override_with(&state.kind, &mut template.kind, &mut overridden.kind);
-        override_with(&state.initial, &mut template.initial, &mut overridden.initial);
-        override_with(&state.lock, &mut template.lock, &mut overridden.lock);
-        override_with(&state.enter, &mut template.enter, &mut overridden.enter);
-        override_with(&state.exit, &mut template.exit, &mut overridden.exit);
-        override_with(&state.states, &mut template.states, &mut overridden.states);
+        macro_rules! inherit {
+    ($($key:ident),*) => {
+        $(swap_if(!is_unset(&state.$key), &mut template.$key, &mut overridden.$key);)*
         filler.state(&mut overridden);
         filler.problems.clear();
         filler.state(&mut template);
+        $(swap_if(is_unset(&state.$key), &mut template.$key, &mut state.$key);)*
+    };
+}
+        inherit!(
+            formerly, kind, initial, lock, enter, exit, clip, fade, layer, animator, tree, states
+        );
         filler.finish().into_iter().for_each(|problem| self.problems.push(problem));
-
-        state.kind = state.kind.take().or(template.kind);
-        state.initial = state.initial.take().or(template.initial);
-        state.tree = state.tree.take().or(template.tree);
-        state.lock = state.lock.take().or(template.lock);
-        state.enter = state.enter.take().or(template.enter);
-        state.exit = state.exit.take().or(template.exit);
-        state.formerly.append(&mut template.formerly);
-        state.states.append(&mut template.states);
         state.transitions.append(&mut template.transitions);
         (state.template, state.arguments) = (template.template, template.arguments);
         Ok(())
     }
 }
 
-fn override_with<T: Default + PartialEq>(own: &T, inherited: &mut T, overridden: &mut T) {
-    if *own != T::default() {
-        std::mem::swap(inherited, overridden);
+fn is_unset<T: Default + PartialEq>(key: &T) -> bool {
+    *key == T::default()
+}
+
+fn swap_if<T>(condition: bool, a: &mut T, b: &mut T) {
+    if condition {
+        std::mem::swap(a, b);
     }
 }
 
@@ -190,6 +186,12 @@ impl<'a> Filler<'a> {
         self.text(&mut state.name);
         self.list(&mut state.formerly);
         self.optional([&mut state.kind, &mut state.template, &mut state.lock]);
+        self.optional([&mut state.fade, &mut state.layer]);
+        self.pairs(&mut state.animator);
+        if let Some(motion) = &mut state.clip {
+            self.optional([&mut motion.name, &mut motion.blend, &mut motion.speed]);
+            self.pairs(&mut motion.points);
+        }
         state.arguments.iter_mut().for_each(|argument| self.list(&mut argument.values));
         if let Some(initial) = &mut state.initial {
             self.list(&mut initial.to);
@@ -212,7 +214,7 @@ impl<'a> Filler<'a> {
             self.actions(&mut def.actions);
             self.optional([&mut def.guard, &mut def.after, &mut def.before, &mut def.every]);
             self.optional([&mut def.reenter, &mut def.force, &mut def.listen, &mut def.next_frame]);
-            self.optional([&mut def.cooldown, &mut def.kind]);
+            self.optional([&mut def.cooldown, &mut def.kind, &mut def.fade]);
         }
         state.tree.iter_mut().for_each(|root| self.node(root));
         state.states.iter_mut().for_each(|child| self.state(child));
@@ -253,6 +255,10 @@ impl<'a> Filler<'a> {
 
     fn optional<const N: usize>(&mut self, texts: [&mut Option<Text>; N]) {
         texts.into_iter().flatten().for_each(|text| self.text(text));
+    }
+
+    fn pairs(&mut self, pairs: &mut [(Text, Text)]) {
+        pairs.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|text| self.text(text));
     }
 
     fn list(&mut self, list: &mut Vec<Text>) {

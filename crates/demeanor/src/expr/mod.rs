@@ -55,9 +55,14 @@ impl Expr {
         }
         value
     }
-}
 
-impl Expr {
+    /// Its value, if it reads nothing.
+    pub fn constant(&self) -> Option<Bits> {
+        let mut reads = false;
+        self.for_each_read(&mut |_| reads = true);
+        (!reads).then(|| self.evaluate(&[], &|_| 0))
+    }
+
     /// Visits each parameter (`Ok`) and each other input (`Err`) that it reads.
     pub fn for_each_read(&self, visit: &mut impl FnMut(Result<u32, Input>)) {
         for operand in

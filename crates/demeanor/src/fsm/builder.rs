@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     chart::{Chart, ChartBuilder},
-    def::{EventDef, Rule, StateDef},
+    def::{ClipDef, EventDef, Rule, StateDef},
     error::Result,
     machine::Machine,
     name::Name,
@@ -92,6 +92,11 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
     /// Gives an event data or a buffer. Other events need not be declared.
     pub fn event(self, event: EventDef) -> Self {
         self.change(|chart| chart.event(event))
+    }
+
+    /// Gives a clip a length, or stops it from looping. Other clips need not be declared.
+    pub fn clip(self, clip: ClipDef) -> Self {
+        self.change(|chart| chart.clip(clip))
     }
 
     /// Changes the root, as in `.root(StateDef::parallel)`.

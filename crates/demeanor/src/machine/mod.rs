@@ -13,7 +13,7 @@ use crate::{
     chart::{Chart, EventId, Lookup, Named, ParamId, ROOT, StateId, TaskId},
     error::Result,
     name::Name,
-    step::{self, Absent, Agent, Call, Goto, Host, Run, Work},
+    step::{self, Absent, Agent, Call, Goto, Host, Playing, Run, Work},
     time::{self, Seconds},
     value::Value,
 };
@@ -220,6 +220,23 @@ impl Machine {
         let state = self.chart.state(state).ok().filter(|&state| self.is_in(state))?;
         let entered = self.agent.cells[usize::from(self.chart.tree[state.ix()].slot)];
         Some(time::duration(self.agent.status.now - entered))
+    }
+
+    /// The clips to show now, layer by layer.
+    pub fn clips(&self) -> impl Iterator<Item = Playing<'_>> {
+        self.clips_after(Duration::ZERO)
+    }
+
+    /// The clips as they will stand after `time` if no state changes. A game that ticks at a fixed
+    /// rate draws its frames in between with this.
+    pub fn clips_after(&self, time: Duration) -> impl Iterator<Item = Playing<'_>> {
+        let moment = self.agent.status.now.saturating_add(time::nanos(time));
+        step::clips(&self.chart, &self.agent.cells, moment)
+    }
+
+    /// Each animator value by name. It is `false` or 0 until a state sets it.
+    pub fn animator(&self) -> impl Iterator<Item = (&str, Value)> {
+        step::animator_values(&self.chart, &self.agent.cells)
     }
 
     #[inline(always)]

@@ -2,8 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{CrowdRecord, Queue, Record, StateRecord};
-use crate::{chart::Kind, limits, time::NEVER};
+use super::{CrowdRecord, LayerRecord, Queue, Record, Spelt, StateRecord};
+use crate::{
+    chart::Kind,
+    limits,
+    time::{NEVER, Nanos},
+};
 
 type Outcome = Result<(), String>;
 
@@ -17,6 +21,11 @@ pub(super) fn checksum(stored: Option<u32>, actual: impl FnOnce() -> u32) -> Out
 
 pub(super) fn machine(record: &Record) -> Outcome {
     states(&record.states)?;
+    for (name, layer) in &record.layers {
+        require(is_possible(layer, record.time), || {
+            format!("the layer `{name}` has impossible weights or times")
+        })?;
+    }
     require(record.waiting.len() <= limits::WAITING_EVENTS, || {
         "too many events are waiting".into()
     })?;
@@ -43,6 +52,22 @@ pub(super) fn machine(record: &Record) -> Outcome {
         && past.all(|time| (0..=record.time).contains(&time))
         && lengths.all(|length| length >= 0);
     require(are_possible, || "a time is negative, or lies before the start".into())
+}
+
+fn is_possible(layer: &LayerRecord, now: Nanos) -> bool {
+    let is_share = |weight: Spelt| (0.0..1.001).contains(&weight.float());
+    let tracks = || layer.clips.values();
+    let adds_up = |end: fn((Spelt, Spelt)) -> Spelt| {
+        let sum: f32 = tracks().map(|track| end(track.weight).float()).sum();
+        tracks().all(|track| is_share(end(track.weight)))
+            && is_share(end(layer.weight))
+            && (layer.clips.is_empty() || (sum - 1.0).abs() < 0.001)
+    };
+    adds_up(|(from, _)| from)
+        && adds_up(|(_, to)| to)
+        && tracks().all(|track| track.time >= 0 && track.rate.float().is_finite())
+        && [layer.fade_elapsed, layer.times_ago].iter().all(|time| (0..=now).contains(time))
+        && layer.fade_length >= 0
 }
 
 fn states(states: &[StateRecord]) -> Outcome {

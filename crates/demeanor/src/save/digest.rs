@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    CrowdRecord, Queue, Record, RequestRecord, Spelt, StateRecord, TransitionRecord, TreeRecord,
+    CrowdRecord, LayerRecord, Queue, Record, RequestRecord, Spelt, StateRecord, TrackRecord,
+    TransitionRecord, TreeRecord,
 };
 use crate::{chart::Identity, random};
 
@@ -61,8 +62,8 @@ part! {
     String, |text, digest| text.bytes().map(u64::from).chain([u64::MAX]).for_each(|word| digest.word(word));
     Spelt, |Spelt(value), digest| digest.add(&(value.ty() as u32, value.bits()));
     Identity, |Identity { trigger, actions, timing, conditions }, digest| digest.add(&((trigger, actions), (timing, conditions)));
-    Record, |Record { time, seed, draws, previous, params, states, history, transitions, trees, waiting }, digest| {
-        digest.add(trees);
+    Record, |Record { time, seed, draws, previous, params, states, history, transitions, trees, waiting, layers, animator }, digest| {
+        digest.add(&(trees, (layers, animator)));
         digest.add(&((time, seed), (draws, previous)));
         digest.add(&((params, states), (history, (transitions, waiting))));
     };
@@ -73,6 +74,10 @@ part! {
         digest.add(&((identity, to), (fired_ago, cooldown_left)));
     };
     TreeRecord, |TreeRecord { shape, flags, nodes }, digest| digest.add(&(shape, (flags, nodes)));
+    LayerRecord, |LayerRecord { player, fade_elapsed, fade_length, weight, times_ago, clips }, digest| {
+        digest.add(&((player, (fade_elapsed, fade_length)), (weight, (times_ago, clips))));
+    };
+    TrackRecord, |TrackRecord { weight, time, rate }, digest| digest.add(&(weight, (time, rate)));
     Queue, |queue, digest| match queue {
         Queue::Raised => digest.word(0),
         Queue::Sent => digest.word(1),

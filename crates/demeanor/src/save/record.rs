@@ -29,6 +29,30 @@ pub(crate) struct Record {
     pub transitions: BTreeMap<String, Vec<TransitionRecord>>,
     pub trees: BTreeMap<String, TreeRecord>,
     pub waiting: Vec<(Queue, RequestRecord)>,
+    pub layers: BTreeMap<String, LayerRecord>,
+    pub animator: BTreeMap<String, Spelt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LayerRecord {
+    /// The state that plays, and the clips that it names.
+    pub player: Option<(String, Vec<String>)>,
+    pub fade_elapsed: Nanos,
+    pub fade_length: Nanos,
+    /// At the start and at the end of the fade, as each clip's is.
+    pub weight: (Spelt, Spelt),
+    /// How long ago the clips had their `time`.
+    pub times_ago: Nanos,
+    pub clips: BTreeMap<String, TrackRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TrackRecord {
+    pub weight: (Spelt, Spelt),
+    pub time: Nanos,
+    pub rate: Spelt,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +104,13 @@ pub(crate) enum RequestRecord {
 /// A value, stored as text: that keeps its type, and JSON has no infinity or not-a-number.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spelt(pub Value);
+
+impl Spelt {
+    /// Not a number if it is a bool.
+    pub fn float(self) -> f32 {
+        self.0.as_float().unwrap_or(f32::NAN)
+    }
+}
 
 impl PartialEq for Spelt {
     fn eq(&self, other: &Self) -> bool {

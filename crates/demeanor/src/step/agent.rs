@@ -76,6 +76,8 @@ impl Agent {
     pub fn digest(&self, chart: &Chart, digest: &mut Digest) {
         let Status { now, seed, .. } = self.status;
         let layout = &chart.layout;
+        let first_value = chart.animation.first_value as usize;
+        let animator = first_value..first_value + chart.animation.value_types.len();
         let cells = self.cells.iter().enumerate().map(|(cell, &value)| match cell {
             _ if cell < layout.slots => {
                 if self.slots[cell] == NONE {
@@ -85,6 +87,7 @@ impl Agent {
                 }
             }
             _ if cell < layout.slots + layout.cooldowns => value.max(now),
+            _ if animator.contains(&cell) => value.max(0),
             _ => value,
         });
         let states = self.slots.iter().map(|&state| u64::from(state));

@@ -295,6 +295,7 @@ impl Run<'_> {
                     whole => Nanos::from(whole.as_int().unwrap_or(0).max(0)) * SECOND,
                 }
             }
+            Duration::Share(share, state) => self.measure_share(*share, *state, host).unwrap_or(0),
             Duration::Between(ends) => {
                 let (low, high) =
                     (self.measure(&ends[0], event, host), self.measure(&ends[1], event, host));

@@ -8,7 +8,8 @@ use crate::chart::{
 impl Transition {
     #[inline(always)]
     fn cause<'a>(&'a self, event: Option<&'a Event>) -> Cause<'a> {
-        Cause { source: self.source, targets: &self.route.targets, event, moves: true }
+        let fade = self.fade.as_deref();
+        Cause { source: self.source, targets: &self.route.targets, event, fade, moves: true }
     }
 }
 
@@ -39,6 +40,7 @@ impl Run<'_> {
             source: direct.source,
             targets: std::slice::from_ref(&direct.target),
             event,
+            fade: None,
             moves: true,
         };
         let status = &mut self.agent.status;
@@ -173,6 +175,9 @@ impl Run<'_> {
             self.stop_tree(owner, host);
         }
         self.perform(&table.exit, state, cause, host);
+        if let Some(look) = &table.look {
+            self.exit_look(state, look, cause, host);
+        }
         self.agent.cells[table.cells.start as usize..table.cells.end as usize].fill(UNSET);
     }
 
@@ -232,6 +237,9 @@ impl Run<'_> {
     fn finish_entry(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
         self.perform(&self.state(state).enter, state, cause, host);
         self.draw_durations(state, host);
+        if let Some(look) = &self.state(state).look {
+            self.enter_look(state, look, cause, host);
+        }
         if self.chart.tree[state].kind == Kind::Final {
             self.complete(self.chart.tree[state].parent);
         }

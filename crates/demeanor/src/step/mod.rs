@@ -2,12 +2,16 @@
 
 mod actions;
 mod agent;
+mod animate;
+mod animation_record;
 mod choose;
 mod clock;
 mod cx;
 mod fire;
 mod host;
+mod mixer;
 mod pick;
+mod playing;
 mod queues;
 mod record;
 mod regions;
@@ -23,12 +27,15 @@ pub(crate) use cx::Ask;
 pub use cx::{Cx, Goto};
 pub(crate) use host::{Absent, Lookout};
 pub use host::{Host, TaskStatus};
+pub(crate) use mixer::Mixer;
 pub(crate) use pick::Batch;
+pub use playing::Playing;
+pub(crate) use playing::{animator_values, clips};
 pub(crate) use queues::{Waiting, Work};
 pub(crate) use settle::Call;
 
 use crate::{
-    chart::{Chart, Event, Ix, Kind, Lookup, NONE, ROOT, State, StateId, Tree},
+    chart::{Chart, Duration, Event, Ix, Kind, Lookup, NONE, ROOT, State, StateId, Tree},
     expr::{Expr, Input},
     time::Nanos,
     value::Bits,
@@ -48,12 +55,14 @@ pub(crate) struct Cause<'a> {
     pub source: Ix,
     pub targets: &'a [Ix],
     pub event: Option<&'a Event>,
+    pub fade: Option<&'a Duration>,
     /// Whether the transition exits anything.
     pub moves: bool,
 }
 
 impl Cause<'_> {
-    pub const NONE: Self = Self { source: NONE, targets: &[], event: None, moves: false };
+    pub const NONE: Self =
+        Self { source: NONE, targets: &[], event: None, fade: None, moves: false };
 }
 
 #[inline]

@@ -31,6 +31,8 @@ impl Run<'_> {
             transitions: every_state().filter_map(|state| self.record_transitions(state)).collect(),
             trees: every_state().filter_map(|state| self.record_tree(state)).collect(),
             waiting: self.record_waiting(),
+            layers: self.record_layers(),
+            animator: self.record_animator(),
         }
     }
 

@@ -79,6 +79,9 @@ impl Run<'_> {
         adjustments.extend(
             entered.map(|state| Adjustment::defaulted("state", self.chart.tree.path(state))),
         );
+        for layer in 0..self.chart.animation.layers.len() as u32 {
+            self.change_player(layer, host);
+        }
         self.update(host, Host::loaded);
         self.put_off_queues();
         self.end().map(|()| adjustments)
@@ -124,6 +127,12 @@ impl Run<'_> {
         }
         for (path, tree) in &record.trees {
             note("tree progress of", path, self.restore_tree(path, tree).is_some());
+        }
+        for (name, layer) in &record.layers {
+            note("clips of the layer", name, self.restore_layer(name, layer).is_some());
+        }
+        for (name, value) in &record.animator {
+            note("animator value", name, self.restore_animator(name, *value).is_some());
         }
         for (queue, request) in &record.waiting {
             let (RequestRecord::Event { name, .. } | RequestRecord::Goto { state: name, .. }) =

@@ -141,8 +141,11 @@ impl Run<'_> {
             if !(self.has_events() && self.take_next_event(host)) {
                 // The game's answers can change at any time, and nothing else can.
                 self.agent.status.is_settled = !self.work.asked_the_game.get();
-                return;
+                break;
             }
+        }
+        if self.chart.uses.clips {
+            self.animate(host);
         }
         if self.agent.status.is_finished {
             self.clear_queues();

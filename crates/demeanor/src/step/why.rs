@@ -183,11 +183,9 @@ impl Run<'_> {
                 .flat_map(|guard| self.false_parts(guard, transition.source, event, host)),
         );
         if obstacles.is_empty() && !self.chart.is_listener(index) {
-            obstacles.extend(
-                self.rival(fires, event, host).map(|rival| Obstacle::Outranked {
-                    by: Row::of(self.chart, self.row_of(rival)),
-                }),
-            );
+            obstacles.extend(self.rival(fires, event, host).map(|rival| Obstacle::Outranked {
+                by: Box::new(Row::of(self.chart, self.row_of(rival))),
+            }));
         }
         if let Some(event) = event.filter(|_| wanted.is_some()) {
             obstacles.extend(self.tree_running(event));

@@ -10,10 +10,14 @@ states:
       explore:
         transitions: [{ on: pause, to: paused }]
         states:
-          walk: { transitions: [{ on: ambush, to: fight }] }
-          fight:
+          walk: { clip: Walk, transitions: [{ on: ambush, to: fight }] }
+          fight: { clip: { blend: speed, points: { 0: Guard, 1: Swing } } }
           last: { type: deep-history }
       paused:
+        clip: Sit
+        fade: 4s
+        animator: { Resting: true }
+        tree: { sequence: [{ wait: 1.5s }, { do: nod }] }
         enter: [gold += 10, { send: wake, after: 3s, id: alarm }]
         transitions:
           - { after: 0.5s, do: yawn }

@@ -1,10 +1,10 @@
-//! Compiles what stands beside the states: the version, the parameters and the events.
+//! Compiles what stands beside the states: the version, parameters, clips and events.
 
-use super::{Compiler, keyword};
+use super::{Compiler, durations::fixed, keyword};
 use crate::{
     def::{ChartDef, EventDef, Text, VariableDef},
     error::Diagnostic,
-    limits, time,
+    limits,
     value::{self, Bits, Type},
 };
 
@@ -28,6 +28,7 @@ impl Compiler {
             self.chart.params.types.push(ty);
             self.chart.params.defaults.push(default);
         }
+        def.clips.iter().for_each(|clip| _ = self.attempt(|compiler| compiler.declare_clip(clip)));
         // `hit` comes before `hit.fire`, which inherits from it.
         let mut events: Vec<&EventDef> = def.events.iter().collect();
         events.sort_by_key(|event| event.name.len());
@@ -64,10 +65,7 @@ impl Compiler {
             kind.blank.data[position] = default;
         }
         if let Some(text) = &def.buffer {
-            let problem =
-                || Diagnostic::new("a buffer is a fixed duration").help(time::HOW_TO_WRITE);
-            let length = time::literal(text).unwrap_or_else(|| Err(problem()));
-            kind.buffer = Some(length.map_err(|problem| problem.at(text.place()))?);
+            kind.buffer = Some(fixed("a buffer", text)?);
             self.chart.uses.polling = true;
         }
         Ok(())

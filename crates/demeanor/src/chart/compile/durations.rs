@@ -1,11 +1,11 @@
-//! Compiles durations: fixed ones, random ranges and expressions.
+//! Compiles durations: fixed ones, random ranges, expressions and shares of a clip.
 
 use super::Compiler;
 use crate::{
     chart::{Drawn, Duration, Length, Lock},
     def::Text,
     error::Diagnostic,
-    time,
+    time::{self, Nanos},
     value::Type,
 };
 
@@ -53,9 +53,8 @@ impl Compiler {
         if let Some(length) = time::literal(text) {
             return length.map(Duration::Fixed).map_err(|problem| problem.at(text.place()));
         }
-        if text.trim_end().ends_with('%') {
-            let problem = text.problem("a share of a clip is not supported yet");
-            return Err(problem.help(time::HOW_TO_WRITE));
+        if let Some(percent) = text.trim_end().strip_suffix('%') {
+            return self.share(text, percent);
         }
         let typed = self.expression(text).map_err(|problem| {
             let is_misspelt = !text.contains(['+', '*', '/', '('])
@@ -72,4 +71,13 @@ impl Compiler {
             .map_err(|problem| problem.at(text.place()).help(time::HOW_TO_WRITE))?;
         Ok(Duration::Seconds(typed.expr, typed.ty))
     }
+}
+
+/// The length that `text` spells, where `what` takes no other kind of duration.
+pub(super) fn fixed(what: &str, text: &Text) -> Result<Nanos, Diagnostic> {
+    let problem =
+        || Diagnostic::new(format!("{what} is a fixed duration")).help(time::HOW_TO_WRITE);
+    time::literal(text)
+        .unwrap_or_else(|| Err(problem()))
+        .map_err(|problem| problem.at(text.place()))
 }

@@ -26,6 +26,12 @@ impl Compiler {
         Ok(typed.map_err(|problem| problem.at(text.place()))?.expr)
     }
 
+    /// A number of either type, as a float.
+    pub(super) fn float(&mut self, text: &Text) -> Result<Expr, Diagnostic> {
+        let typed = self.expression(text)?.into_number();
+        Ok(typed.map_err(|problem| problem.at(text.place()))?.into_float().expr)
+    }
+
     /// An expression whose value is to be stored in the variable `name`.
     pub(super) fn value_for(
         &mut self,

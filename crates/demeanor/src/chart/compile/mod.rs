@@ -1,6 +1,7 @@
 //! Checks a [`ChartDef`] and turns it into a [`Chart`].
 
 mod actions;
+mod animation;
 mod declarations;
 mod durations;
 mod expressions;
@@ -12,16 +13,21 @@ mod states;
 mod transitions;
 mod trees;
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::{
+    collections::HashMap,
+    sync::atomic::{AtomicU32, Ordering},
+};
 
 pub(crate) use expressions::standalone;
 
 use super::{
-    Cell, Chart, Events, Ix, Layout, Names, Params, ROOT, Shortcuts, State, Transition, Uses,
+    Animation, Cell, Chart, Events, Ix, Layout, Names, Params, ROOT, Shortcuts, State, Transition,
+    Uses,
 };
 use crate::{
     def::{self, ChartDef, NodeKind, Policies, StateDef, Text},
     error::{Diagnostic, ErrorKind, Problems, Result},
+    value::{self, Value},
 };
 
 pub(super) fn chart(def: ChartDef) -> Result<Chart> {
@@ -39,6 +45,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
         transitions: Vec::new(),
         rows: 0,
         models: Vec::new(),
+        animation: Animation::default(),
         tasks: Names::default(),
         shortcuts: Shortcuts::default(),
         events: Events::new(),
@@ -54,6 +61,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
         problems,
         triggers: Vec::new(),
         outcomes: Vec::new(),
+        tracks: HashMap::new(),
         policies: def.policies.clone(),
         state: ROOT,
         trigger_events: Vec::new(),
@@ -62,7 +70,8 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
     };
 
     compiler.declarations(&def);
-    // The cells are: one for each slot, one for each cooldown, the states' own, and the draws.
+    // The cells are: one for each slot, one for each cooldown, the states' own, the animation's,
+    // and the draws.
     let cooldowns =
         defs.iter().flat_map(|state| &state.transitions).filter(|t| t.cooldown.is_some());
     let in_trees =
@@ -70,6 +79,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
     let cooldowns = cooldowns.count() + in_trees.sum::<usize>();
     compiler.chart.layout.cooldowns = cooldowns;
     let cells = compiler.subtree(&defs, ROOT, (slots + cooldowns) as Cell);
+    let cells = compiler.place_animation(cells);
     let Compiler { mut chart, mut problems, triggers, outcomes, is_random, .. } = compiler;
     problems.check(ErrorKind::InvalidChart)?;
 
@@ -91,6 +101,8 @@ struct Compiler {
     triggers: Vec<index::Trigger>,
     /// The transitions of the picks' options.
     outcomes: Vec<Transition>,
+    /// The position of each clip among its layer's tracks, by layer and clip.
+    tracks: HashMap<(u32, u32), usize>,
     policies: Policies,
     /// The state that is being compiled.
     state: Ix,
@@ -152,5 +164,12 @@ fn keyword<T: Copy>(what: &str, text: &Text, choices: &[(&str, T)]) -> Result<T,
     let found = choices.iter().find(|(word, _)| *word == text.as_str());
     found.map(|(_, meaning)| *meaning).ok_or_else(|| {
         Diagnostic::unknown(what, text, choices.iter().map(|(word, _)| *word)).at(text.place())
+    })
+}
+
+fn flag(text: &Text) -> Result<bool, Diagnostic> {
+    let value = value::parse(text).ok().and_then(Value::as_bool);
+    value.ok_or_else(|| {
+        text.problem(format!("`{text}` is not a bool")).help("write `true` or `false`")
     })
 }

@@ -72,7 +72,9 @@ impl<'a> Outline<'a, '_> {
             || def.enter.is_some()
             || def.exit.is_some()
             || def.lock.is_some()
-            || def.tree.is_some();
+            || def.tree.is_some()
+            || def.clip.is_some()
+            || !def.animator.is_empty();
         let (message, help) = match kind {
             Kind::Parallel => return Ok(kind),
             _ if parent == NONE => ("cannot be the root", "put it under `states`"),

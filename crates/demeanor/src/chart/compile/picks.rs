@@ -42,27 +42,20 @@ impl Compiler {
                 );
             }
             let guard = self.optional(&option.guard, Self::condition);
-            let weight = option.weight.clone().unwrap_or_else(|| "1".into());
-            let weight = self
-                .expression(&weight)?
-                .into_number()
-                .map_err(|problem| problem.at(weight.place()))?;
+            let weight = self.float(option.weight.as_ref().unwrap_or(&"1".into()))?;
             let outcome = Transition {
                 source: owner.source,
                 force: owner.force,
                 can_hold: owner.can_hold && !option.to.is_empty(),
                 timing: owner.timing.clone(),
+                fade: owner.fade.clone(),
                 route: self.route(&option.to, &def.kind, owner.route.reenter)?,
                 actions: self.actions(&[&def.actions[..], &option.actions].concat()),
                 option_of: Some(self.chart.transitions.len() as u32),
                 uses_a_draw: matches!(method, Method::Random),
                 ..Transition::default()
             };
-            options.push(PickOption {
-                guard,
-                weight: weight.into_float().expr,
-                outcome: self.outcomes.len() as u32,
-            });
+            options.push(PickOption { guard, weight, outcome: self.outcomes.len() as u32 });
             self.outcomes.push(outcome);
         }
         Ok(Some(Box::new(Pick { method, options })))

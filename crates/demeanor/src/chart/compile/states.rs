@@ -13,6 +13,7 @@ impl Compiler {
     pub(super) fn subtree(&mut self, defs: &Defs, state: Ix, free_cell: Cell) -> Cell {
         self.state = state;
         self.current().cells = free_cell..free_cell;
+        self.look(defs);
         self.own_keys(defs[usize::from(state)]);
 
         let own_end = self.current().cells.end;
@@ -55,7 +56,9 @@ impl Compiler {
         self.current().transitions = first..self.chart.transitions.len() as u32;
 
         let state = &mut self.chart.states[usize::from(self.state)];
-        let step = |has_work| Step { state: self.state, slot: node.slot, has_work };
+        let is_seen = def.clip.is_some() || !def.animator.is_empty();
+        let step =
+            |has_work| Step { state: self.state, slot: node.slot, has_work: has_work || is_seen };
         state.entering = step(
             !state.enter.is_empty()
                 || !state.drawn.is_empty()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Compiler,
+    Compiler, flag,
     index::{Pattern, Trigger},
 };
 use crate::{
@@ -11,7 +11,6 @@ use crate::{
     def::{Text, TransitionDef, joined},
     error::Diagnostic,
     time,
-    value::{self, Value},
 };
 
 impl Compiler {
@@ -24,6 +23,7 @@ impl Compiler {
             .attempt(|compiler| compiler.route(&def.to, &def.kind, reenter))
             .unwrap_or_default();
         let timing = self.timing(def, &route, next_frame);
+        let fade = self.optional(&def.fade, Self::duration).map(Arc::new);
 
         let mut patterns = Vec::new();
         for text in &def.on {
@@ -40,6 +40,7 @@ impl Compiler {
             can_hold: def.on.is_empty() && def.after.is_none() && def.every.is_none() && has_target,
             guard,
             timing,
+            fade,
             route,
             actions,
             ..Transition::default()
@@ -121,13 +122,6 @@ impl Compiler {
         }
         Some(Arc::new(Timing { after, before, every, fired, cooldown, next_frame, identity }))
     }
-}
-
-fn flag(text: &Text) -> Result<bool, Diagnostic> {
-    let value = value::parse(text).ok().and_then(Value::as_bool);
-    value.ok_or_else(|| {
-        text.problem(format!("`{text}` is not a bool")).help("write `true` or `false`")
-    })
 }
 
 fn check_keys(def: &TransitionDef, listen: bool) -> Result<(), Diagnostic> {

@@ -19,6 +19,7 @@ enum Kind {
 pub struct Generator {
     rng: Rng,
     uses_frames: bool,
+    has_clips: bool,
     /// Each state's parent and kind. State `n` is named `sn`, and the root is 0.
     states: Vec<(usize, Kind)>,
 }
@@ -28,10 +29,13 @@ pub fn chart(seed: u64, uses_frames: bool) -> Arc<Chart> {
 }
 
 pub fn yaml(seed: u64, uses_frames: bool) -> String {
-    let mut generator = Generator { rng: Rng::with_seed(seed), uses_frames, states: Vec::new() };
+    let has_clips = seed.is_multiple_of(3);
+    let mut generator =
+        Generator { rng: Rng::with_seed(seed), uses_frames, has_clips, states: Vec::new() };
     generator.grow(0, 0);
     let header = "params: { x: 0.0, y: 1.0, n: 0, flag: false }, \
-        events: { hit: { data: { damage: 1 } }, press: { buffer: 150ms } }";
+        events: { hit: { data: { damage: 1 } }, press: { buffer: 150ms } }, \
+        clips: { Walk: { length: 1.1s }, Run: { length: 0.7s }, Hit: { length: 0.4s, loop: false } }";
     format!("{{ {header}, {} }}", generator.state(0).join(", "))
 }
 
@@ -131,6 +135,9 @@ impl Generator {
                 if self.chance(60) { self.duration() } else { self.guard(1) }
             ));
         }
+        if self.has_clips {
+            keys.extend(self.look());
+        }
         if self.uses_frames && self.chance(25) {
             keys.push(format!("tree: {}", self.node(3)));
         }
@@ -143,6 +150,26 @@ impl Generator {
             .collect();
         keys.push(format!("states: {{ {} }}\n", children.join(", ")));
         keys
+    }
+
+    fn look(&mut self) -> Vec<String> {
+        let clip = self.pick(&[
+            "Idle",
+            "Walk",
+            "Run",
+            "Hit",
+            "{ name: Hit, speed: -1.5 }",
+            "{ name: Walk, speed: y }",
+            "{ blend: x, points: { 0: Walk, 2: Run } }",
+            "{ blend: n, points: { 0: Idle, 1: Walk, 3: Run } }",
+        ]);
+        let keys = [
+            (format!("clip: {clip}"), 60),
+            (format!("fade: \"{}\"", self.duration()), 20),
+            ("layer: arms".to_owned(), 10),
+            ("animator: { Busy: true, Index: n }".to_owned(), 20),
+        ];
+        keys.into_iter().filter(|(_, percent)| self.chance(*percent)).map(|(key, _)| key).collect()
     }
 
     fn transition(&mut self) -> String {
@@ -184,6 +211,7 @@ impl Generator {
         let extras = [
             ("force: true", 10),
             ("before: 2s", 8),
+            ("fade: 0.3s", 10),
             ("cooldown: 0.7s", if needs_target { 40 } else { 10 }),
             ("reenter: true", if needs_target { 0 } else { 15 }),
             ("next-frame: true", next_frame),
@@ -363,5 +391,6 @@ pub fn outward(machine: &Machine) -> String {
     let states: Vec<_> = machine.active().map(|state| (state, machine.time_in(state))).collect();
     let params: Vec<_> =
         machine.chart().params().map(|param| machine.get(param).unwrap()).collect();
-    format!("{states:?} {params:?} {}", machine.is_finished())
+    let look = (machine.clips().collect::<Vec<_>>(), machine.animator().collect::<Vec<_>>());
+    format!("{states:?} {params:?} {look:?} {}", machine.is_finished())
 }

@@ -1,0 +1,137 @@
+//! One figure's animation graph.
+//!
+//! Bevy takes a weighted average of all clips that move a bone, and knows no layers. So bones are
+//! grouped by the layers that move them, and each group gets nodes and weights of its own.
+
+use std::sync::Arc;
+
+use bevy_animation::{AnimationTargetId, prelude::*};
+use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_log::warn;
+use demeanor::{Chart, ClipId, Diagnostic, LayerId, Playing};
+
+use super::Animated;
+
+/// What a covered layer keeps, so that it still moves the bones that the upper clip leaves alone.
+const LEAST_WEIGHT: f32 = 1e-4;
+
+/// Bevy's masks have this many bits.
+const MOST_GROUPS: usize = 64;
+
+pub(super) struct Rig {
+    pub player: Entity,
+    chart: Arc<Chart>,
+    groups: Vec<Group>,
+}
+
+struct Group {
+    layers: Vec<LayerId>,
+    nodes: Vec<(LayerId, ClipId, AnimationNodeIndex)>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Skeleton<'w, 's> {
+    children: Query<'w, 's, &'static Children>,
+    parents: Query<'w, 's, &'static ChildOf>,
+    names: Query<'w, 's, &'static Name>,
+    targets: Query<'w, 's, &'static AnimationTargetId>,
+}
+
+impl Skeleton<'_, '_> {
+    pub fn below(&self, top: Entity) -> impl Iterator<Item = Entity> {
+        std::iter::once(top).chain(self.children.iter_descendants(top))
+    }
+
+    fn is_under(&self, bone: Entity, top: &str) -> bool {
+        let lineage = std::iter::once(bone).chain(self.parents.iter_ancestors(bone));
+        self.names.iter_many(lineage).any(|name| name.as_str() == top)
+    }
+}
+
+impl Rig {
+    pub fn new(
+        chart: &Arc<Chart>,
+        animated: &Animated,
+        player: Entity,
+        skeleton: &Skeleton,
+    ) -> (Self, AnimationGraph) {
+        warn_of_unknown_names(chart, animated, player, skeleton);
+        let mut graph = AnimationGraph::new();
+        let mut groups: Vec<Group> = Vec::new();
+        for bone in skeleton.below(player) {
+            let Ok(&target) = skeleton.targets.get(bone) else { continue };
+            let layers = chart.layers().filter(|layer| {
+                let mut tops =
+                    animated.masks.iter().filter(|(name, _)| name == layer.name()).peekable();
+                tops.peek().is_none() || tops.any(|(_, top)| skeleton.is_under(bone, top))
+            });
+            let layers: Vec<LayerId> = layers.map(|layer| layer.id()).collect();
+            let known = groups.iter().position(|group| group.layers == layers);
+            let group = known.unwrap_or(groups.len()).min(MOST_GROUPS - 1);
+            if group == groups.len() {
+                groups.push(Group { layers, nodes: Vec::new() });
+            }
+            graph.add_target_to_mask_group(target, group as u32);
+        }
+        for (position, Group { layers, nodes }) in groups.iter_mut().enumerate() {
+            for layer in chart.layers().filter(|layer| layers.contains(&layer.id())) {
+                for clip in layer.clips() {
+                    let Some(handle) = animated.clips.get(clip.name()) else { continue };
+                    let others = !(1 << position);
+                    let node = graph.add_clip_with_mask(handle.clone(), others, 1.0, graph.root);
+                    nodes.push((layer.id(), clip.id(), node));
+                }
+            }
+        }
+        (Self { player, chart: Arc::clone(chart), groups }, graph)
+    }
+
+    pub fn is_for(&self, chart: &Arc<Chart>) -> bool {
+        Arc::ptr_eq(&self.chart, chart)
+    }
+
+    pub fn show<'a, I: Iterator<Item = Playing<'a>>>(
+        &self,
+        clips: impl Fn() -> I,
+        fades: bool,
+        player: &mut AnimationPlayer,
+    ) {
+        player.stop_all();
+        for Group { layers, nodes } in &self.groups {
+            let shown = || clips().filter(|playing| layers.contains(&playing.layer.id()));
+            for playing in shown() {
+                let key = (playing.layer.id(), playing.clip.id());
+                let Some(&(.., node)) =
+                    nodes.iter().find(|(layer, clip, _)| (*layer, *clip) == key)
+                else {
+                    continue;
+                };
+                let above = layers.iter().filter(|&&layer| layer > key.0);
+                let above = above.filter_map(|&layer| shown().find(|it| it.layer.id() == layer));
+                let uncovered: f32 =
+                    above.map(|it| (1.0 - it.layer_weight).max(LEAST_WEIGHT)).product();
+                let weight = if fades { playing.weight } else { playing.target_weight };
+                let animation = player.play(node).pause().set_seek_time(playing.time);
+                animation.set_weight(weight * playing.layer_weight * uncovered);
+            }
+        }
+    }
+}
+
+fn warn_of_unknown_names(chart: &Chart, animated: &Animated, player: Entity, skeleton: &Skeleton) {
+    let check = |what: &str, name: &str, known: &[&str]| {
+        if !known.contains(&name) {
+            warn!("{player}: {}", Diagnostic::unknown(what, name, known.iter().copied()));
+        }
+    };
+    let clips: Vec<&str> = animated.clips.keys().map(String::as_str).collect();
+    let played = chart.layers().flat_map(|layer| layer.clips());
+    played.for_each(|clip| check("clip", clip.name(), &clips));
+    let layers: Vec<&str> = chart.layers().map(|layer| layer.name()).collect();
+    let bones: Vec<&str> =
+        skeleton.names.iter_many(skeleton.below(player)).map(Name::as_str).collect();
+    for (layer, bone) in &animated.masks {
+        check("layer", layer, &layers);
+        check("bone", bone, &bones);
+    }
+}

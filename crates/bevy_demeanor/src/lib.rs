@@ -1,0 +1,55 @@
+//! Demeanor's state machines in Bevy.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_demeanor::prelude::*;
+//!
+//! #[derive(Component, Default)]
+//! struct Rushing;
+//!
+//! fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+//!     commands.spawn(Agent::new(assets.load("enemy.yaml")));
+//! }
+//!
+//! App::new()
+//!     .add_plugins((DefaultPlugins, DemeanorPlugin::default()))
+//!     .add_state_marker::<Rushing>("rush")
+//!     .add_systems(Startup, spawn)
+//!     .run();
+//! ```
+
+mod agent;
+#[cfg(feature = "animation")]
+mod animation;
+mod asset;
+mod crowd;
+mod events;
+mod feed;
+mod plugin;
+mod report;
+
+pub use agent::Agent;
+#[cfg(feature = "animation")]
+pub use animation::Animated;
+pub use asset::ChartAsset;
+pub use crowd::{Agents, Member};
+pub use demeanor;
+pub use events::{Action, Entered, Exited, TaskAborted, TaskStarted};
+pub use feed::DemeanorAppExt;
+pub use plugin::{DemeanorPlugin, DemeanorSystems};
+
+/// All that most games need.
+pub mod prelude {
+    pub use demeanor::TaskStatus;
+
+    #[cfg(feature = "animation")]
+    pub use crate::Animated;
+    pub use crate::{
+        Action, Agent, Agents, ChartAsset, DemeanorAppExt, DemeanorPlugin, DemeanorSystems,
+        Entered, Exited, Member, TaskAborted, TaskStarted,
+    };
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,0 +1,71 @@
+//! Turns what an agent did into markers and observer events.
+
+use std::sync::Arc;
+
+use bevy_ecs::{prelude::*, system::SystemParam};
+use demeanor::{Chart, Machine, Named, StateId, What};
+
+use crate::{Action, Entered, Exited, TaskAborted, TaskStarted};
+
+#[derive(Resource, Default)]
+pub(crate) struct Markers(pub Vec<Marker>);
+
+pub(crate) struct Marker {
+    state: String,
+    insert: fn(&mut EntityCommands),
+    remove: fn(&mut EntityCommands),
+}
+
+impl Marker {
+    pub fn new<M: Component + Default>(state: &str) -> Self {
+        Self {
+            state: state.to_owned(),
+            insert: |entity| _ = entity.try_insert(M::default()),
+            remove: |entity| _ = entity.try_remove::<M>(),
+        }
+    }
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Reporter<'w, 's> {
+    commands: Commands<'w, 's>,
+    markers: Res<'w, Markers>,
+}
+
+impl Reporter<'_, '_> {
+    /// `charts` holds the one that `what` is about. There are two around a reload.
+    pub fn report(&mut self, entity: Entity, what: What, charts: &[Arc<Chart>]) {
+        match what {
+            What::Entered(state) => {
+                self.mark(entity, state, true);
+                self.trigger(Entered::new(entity, state, charts));
+            }
+            What::Exited(state) => {
+                self.trigger(Exited::new(entity, state, charts));
+                self.mark(entity, state, false);
+            }
+            What::Action(action) => self.trigger(Action::new(entity, action, charts)),
+            What::StartedTask(task) => self.trigger(TaskStarted::new(entity, task, charts)),
+            What::AbortedTask(task) => self.trigger(TaskAborted::new(entity, task, charts)),
+            _ => {}
+        }
+    }
+
+    /// Sets the markers of a machine that changed its states without exiting and entering.
+    pub fn mark_anew(&mut self, entity: Entity, machine: &Machine) {
+        let mut commands = self.commands.entity(entity);
+        self.markers.0.iter().for_each(|marker| (marker.remove)(&mut commands));
+        machine.active().for_each(|state| self.mark(entity, state, true));
+    }
+
+    fn mark(&mut self, entity: Entity, state: Named<StateId>, is_active: bool) {
+        for marker in self.markers.0.iter().filter(|marker| state.is(marker.state.as_str())) {
+            let change = if is_active { marker.insert } else { marker.remove };
+            change(&mut self.commands.entity(entity));
+        }
+    }
+
+    fn trigger<E: for<'t> Event<Trigger<'t>: Default>>(&mut self, event: Option<E>) {
+        event.into_iter().for_each(|event| self.commands.trigger(event));
+    }
+}

@@ -1,0 +1,77 @@
+use std::fs;
+
+use bevy::{asset::AssetLoadFailedEvent, prelude::*};
+use bevy_demeanor::{demeanor::Value, prelude::*};
+
+use crate::{Distance, Log, Rushing, log_after, observed, support::*};
+
+const PATIENT: &str = "
+params: { dist: 30.0, hp: 100 }
+states:
+  idle: { transitions: [{ on: alarm, if: hp < 100 and dist < 10, to: rush }] }
+  rush:
+";
+
+#[test]
+fn what_is_asked_before_the_chart_has_loaded_is_kept_and_an_edit_keeps_the_state() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |text: &str| {
+        demeanor_formats::write_atomically(folder.path().join("enemy.yaml"), text.as_bytes())
+            .unwrap();
+    };
+    write(PATIENT);
+    let mut app = observed(app_in(folder.path(), default()));
+    app.add_systems(
+        Update,
+        |mut failures: MessageReader<AssetLoadFailedEvent<ChartAsset>>, mut log: ResMut<Log>| {
+            log.0.extend(failures.read().map(|failure| failure.error.to_string()));
+        },
+    );
+    let mut brain = Agent::new(app.world().load_asset("enemy.yaml"));
+    (0..10_000).for_each(|_| brain.set("hp", 7));
+    brain.send("alarm");
+    let enemy = app.world_mut().spawn((brain, Distance(1.0))).id();
+    until(&mut app, |app| agent(app, enemy).machine().is_some());
+    assert_eq!(log_after(&mut app, 0), "+idle -idle +rush*");
+
+    write(&format!("{PATIENT}    transitions: [{{ on: calm, to: idel }}]"));
+    until(&mut app, |app| !app.world().resource::<Log>().0.is_empty());
+    let error = log_after(&mut app, 2);
+    assert!(error.contains("enemy.yaml:6:") && error.contains("did you mean `idle`?"), "{error}");
+    assert!(agent(&mut app, enemy).is_in("rush"));
+
+    write(&format!("{PATIENT}    states: {{ fast: }}"));
+    until(&mut app, |app| agent(app, enemy).is_in("rush/fast"));
+    assert!(log_after(&mut app, 1).ends_with("+fast*"));
+    let brain = agent(&mut app, enemy);
+    let machine = brain.machine().unwrap();
+    assert_eq!(machine.get("hp"), Ok(Value::Int(7)));
+    assert_eq!(machine.time_in("rush"), Some(machine.time()));
+}
+
+#[test]
+fn another_chart_exits_removed_states_and_a_renamed_one_gets_its_marker() {
+    let mut app = crate::app();
+    let old = chart(&mut app, "states: { charge: { states: { gone: } } }");
+    let new = chart(&mut app, "states: { idle: , rush: { formerly: charge } }");
+    let enemy = app.world_mut().spawn(Agent::new(old)).id();
+    assert_eq!(log_after(&mut app, 1), "+charge +gone");
+    agent(&mut app, enemy).set_chart(new);
+    assert_eq!(log_after(&mut app, 1), "-gone");
+    assert!(app.world().get::<Rushing>(enemy).is_some());
+}
+
+#[test]
+fn a_model_is_loaded_from_beside_its_chart() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("ai")).unwrap();
+    for file in ["duelist.yaml", "duelist.onnx"] {
+        fs::copy(format!("../../charts/{file}"), folder.path().join("ai").join(file)).unwrap();
+    }
+    let mut app = app_in(folder.path(), default());
+    let mut brain = Agent::new(app.world().load_asset("ai/duelist.yaml"));
+    brain.send("turn");
+    let duelist = app.world_mut().spawn(brain).id();
+    until(&mut app, |app| agent(app, duelist).machine().is_some());
+    assert!(agent(&mut app, duelist).is_in("strike"));
+}
