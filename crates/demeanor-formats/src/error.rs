@@ -1,4 +1,4 @@
-use std::{fmt, path::Path};
+use std::{fmt, ops::Range, path::Path};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use demeanor::{Diagnostic, Place, limits};
@@ -8,7 +8,7 @@ use crate::Source;
 /// Problems in a file. It prints as a compiler's errors do, with the lines concerned.
 #[derive(Clone)]
 pub struct FileError {
-    source: Source,
+    source: Box<Source>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -28,7 +28,7 @@ impl FileError {
         diagnostics.sort_by_key(|problem| problem.place);
         diagnostics.dedup();
         diagnostics.truncate(limits::DIAGNOSTICS);
-        Self { source, diagnostics }
+        Self { source: Box::new(source), diagnostics }
     }
 
     /// A problem with a file as a whole.
@@ -48,14 +48,49 @@ impl FileError {
 
     /// The report, with a terminal's colour codes if asked.
     pub fn render(&self, colour: bool) -> String {
-        let reports = self.diagnostics.iter().map(|problem| {
-            let line = problem.place.and_then(|place| {
-                self.source.text().split('\n').nth((place.line as usize).checked_sub(1)?)
-            });
-            Severity::Error.render(problem, self.file(), line, colour)
+        self.source
+            .report(self.diagnostics.iter().map(|problem| (Severity::Error, problem)), colour)
+    }
+}
+
+impl Source {
+    /// A report of problems in this file, each with its line or its row.
+    pub fn report<'a>(
+        &self,
+        problems: impl IntoIterator<Item = (Severity, &'a Diagnostic)>,
+        colour: bool,
+    ) -> String {
+        let lines: Vec<&str> = self.text().split('\n').collect();
+        let reports = problems.into_iter().map(|(severity, problem)| {
+            match (self.sheet.get(), problem.place) {
+                (Some(sheet), Some(place)) => {
+                    let (row, span) = sheet.excerpt(place);
+                    let mut problem = problem.clone();
+                    problem.message = format!("{}: {}", sheet.describe(place), problem.message);
+                    let origin = format!("{}:{}:{}", self.name(), place.line, place.column);
+                    severity.show(&problem, Where::Cell(&origin), Some((&row, span)), colour)
+                }
+                (_, place) => {
+                    let line =
+                        place.and_then(|place| lines.get((place.line as usize).checked_sub(1)?));
+                    severity.render(problem, self.name(), line.copied(), colour)
+                }
+            }
         });
         reports.collect::<Vec<_>>().join("\n\n")
     }
+
+    /// Where a place is in a spreadsheet's words, if this is a table.
+    pub fn describe_cell(&self, place: Place) -> Option<String> {
+        Some(self.sheet.get()?.describe(place))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Where<'a> {
+    File(&'a str),
+    /// The file with the row and the column, which is not the excerpt's.
+    Cell(&'a str),
 }
 
 impl Severity {
@@ -67,23 +102,31 @@ impl Severity {
         line: Option<&str>,
         colour: bool,
     ) -> String {
+        let excerpt = problem.place.zip(line).map(|(place, line)| (line, bytes_of(place, line)));
+        self.show(problem, Where::File(file), excerpt, colour)
+    }
+
+    fn show(
+        self,
+        problem: &Diagnostic,
+        origin: Where,
+        excerpt: Option<(&str, Range<usize>)>,
+        colour: bool,
+    ) -> String {
         let level = if self == Self::Error { Level::ERROR } else { Level::WARNING };
         let title = Group::with_title(level.primary_title(&problem.message));
         let label = problem.state.as_ref().map(|state| format!("in `{state}`"));
-        let report = match (problem.place, line) {
-            (Some(place), Some(line)) => {
-                let mark = AnnotationKind::Primary.span(bytes_of(place, line)).label(label);
-                title.element(
-                    Snippet::source(line)
-                        .path(file)
-                        .line_start(place.line as usize)
-                        .annotation(mark),
-                )
-            }
-            (Some(place), None) => title.element(
+        let snippet = problem.place.zip(excerpt).map(|(place, (line, span))| {
+            let mark = AnnotationKind::Primary.span(span).label(label);
+            Snippet::source(line).line_start(place.line as usize).annotation(mark)
+        });
+        let report = match (origin, snippet, problem.place) {
+            (Where::Cell(cell), snippet, _) => title.element(Origin::path(cell)).elements(snippet),
+            (Where::File(file), Some(snippet), _) => title.element(snippet.path(file)),
+            (Where::File(file), None, Some(place)) => title.element(
                 Origin::path(file).line(place.line as usize).char_column(place.column as usize),
             ),
-            (None, _) => title.element(Origin::path(file)),
+            (Where::File(file), None, None) => title.element(Origin::path(file)),
         };
         // A title, unlike a message, has its control characters replaced, and help may quote names.
         let help = problem
@@ -95,7 +138,7 @@ impl Severity {
     }
 }
 
-fn bytes_of(place: Place, line: &str) -> std::ops::Range<usize> {
+fn bytes_of(place: Place, line: &str) -> Range<usize> {
     let offset =
         |chars: u32| line.char_indices().nth(chars as usize).map_or(line.len(), |(at, _)| at);
     let start = place.column.saturating_sub(1);

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use demeanor::{ChartDef, Diagnostic};
 
-use crate::{FileError, Source, document, scxml};
+use crate::{FileError, document, table};
 
 /// A way to write a chart down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,14 +14,27 @@ pub enum Format {
     Json,
     /// W3C SCXML without scripts or strings. It is read, and not written.
     Scxml,
+    /// A state table with commas, semicolons or tabs. It is written with commas.
+    Csv,
+    /// A state table in an Excel workbook.
+    Xlsx,
+    /// A state table for a document. It is written, and not read.
+    Markdown,
+    /// A Unity Animator controller. It is read, and not written.
+    Unity,
 }
 
-const EXTENSIONS: [(&str, Format); 5] = [
+const EXTENSIONS: [(&str, Format); 10] = [
     ("yaml", Format::Yaml),
     ("yml", Format::Yaml),
     ("json", Format::Json),
     ("scxml", Format::Scxml),
     ("xml", Format::Scxml),
+    ("csv", Format::Csv),
+    ("tsv", Format::Csv),
+    ("xlsx", Format::Xlsx),
+    ("md", Format::Markdown),
+    ("controller", Format::Unity),
 ];
 
 impl Format {
@@ -29,29 +42,31 @@ impl Format {
     pub fn of(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let found = EXTENSIONS.iter().find(|(known, _)| *known == extension);
+        // Excel saves "Unicode text", which has tabs, as `.txt`.
+        let found = EXTENSIONS.iter().find(|(known, _)| *known == extension.replace("txt", "tsv"));
         found.map(|(_, format)| *format).ok_or_else(|| {
             let known = EXTENSIONS.map(|(known, _)| known);
             FileError::about(path, Diagnostic::unknown("chart extension", &extension, known))
         })
     }
 
-    pub(crate) fn read(self, source: &Source) -> Result<ChartDef, Vec<Diagnostic>> {
-        match self {
-            Self::Yaml | Self::Json => document::read(source.text()),
-            Self::Scxml => scxml::read(source.text()),
-        }
-    }
-
-    /// The contents of a file that holds this chart.
+    /// The contents of a file that holds this chart. A table has its templates written out.
     pub fn write(self, def: &ChartDef) -> Result<Vec<u8>, Diagnostic> {
         match self {
             Self::Yaml => Ok(document::to_yaml(def).into_bytes()),
             Self::Json => Ok(document::to_json(def).into_bytes()),
-            Self::Scxml => {
-                Err(Diagnostic::new("SCXML is read, and not written")
-                    .help("write `.yaml` or `.json`"))
+            Self::Csv => table::write_csv(&table::grid(def)?),
+            Self::Xlsx => table::write_workbook(&table::grid(def)?),
+            Self::Markdown => Ok(table::write_markdown(&table::grid(def)?)),
+            Self::Scxml | Self::Unity => {
+                Err(Diagnostic::new("this format is read, and not written")
+                    .help("write `.yaml`, `.json`, `.csv`, `.xlsx` or `.md`"))
             }
         }
+    }
+
+    /// Whether it has rows and columns.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::Csv | Self::Xlsx | Self::Markdown)
     }
 }

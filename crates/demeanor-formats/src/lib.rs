@@ -1,4 +1,5 @@
-//! Reads and writes Demeanor charts: YAML and JSON both ways, and SCXML in.
+//! Reads and writes Demeanor charts: YAML, JSON and state tables both ways, and SCXML and
+//! Unity's Animator controllers in.
 //!
 //! ```
 //! use demeanor_formats::{Format, Source};
@@ -9,6 +10,7 @@
 //! # Ok::<(), demeanor_formats::FileError>(())
 //! ```
 
+mod decode;
 mod document;
 mod error;
 mod files;
@@ -16,13 +18,15 @@ mod format;
 mod saves;
 mod scxml;
 mod source;
+mod table;
+mod unity;
 
 pub use document::schema;
 pub use error::{FileError, Severity};
 pub use files::{load, read, save, write_atomically};
 pub use format::Format;
 pub use saves::script;
-pub use source::{MAX_FILE_BYTES, Source};
+pub use source::{MAX_FILE_BYTES, ReadOptions, Source};
 
 /// The manual's Rust examples are compiled and run as tests.
 #[cfg(doctest)]

@@ -1,52 +1,86 @@
-use std::{fs::File, io::Read, path::Path, sync::Arc};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
 
-use demeanor::{Chart, ChartDef, Diagnostic, Place};
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use demeanor::{Chart, ChartDef, Diagnostic};
 
-use crate::{FileError, Format};
+use crate::{
+    FileError, Format,
+    decode::{Decoded, decode},
+    document, scxml,
+    table::{self, Sheet},
+    unity,
+};
 
 /// The size past which a file is refused.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 
-/// A file's text, and the name that errors call it by.
+/// A file's contents, and the name that errors call it by.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
     text: Arc<str>,
+    /// Where it was read from, so that files beside it can be found.
+    path: Option<PathBuf>,
+    /// Its cells, once it has been read as a table.
+    pub(crate) sheet: Arc<OnceLock<Sheet>>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// What to tell a reader where it would otherwise decide by itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The encoding of text without a byte order mark, such as `gbk` or `big5`.
+    pub encoding: Option<String>,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
 }
 
 impl Source {
     /// Text that is at hand, as from `include_str!`. Any line ends and a byte order mark are fine.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.into(), text: text.into() }
+        // DOS tools end a file with Ctrl-Z.
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        Self { name: name.into(), text, path: None, sheet: Arc::default(), warnings: Vec::new() }
     }
 
     /// Reads a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        Self::decode(path.display().to_string(), &read_bytes(path)?)
+        Self::open_with(path, &ReadOptions::default())
     }
 
-    /// Decodes UTF-8 or UTF-16, with or without a byte order mark.
+    /// Reads a file, with options.
+    pub fn open_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        let source = Self::decode_with(path.display().to_string(), &read_bytes(path)?, options)?;
+        Ok(Self { path: Some(path.to_owned()), ..source })
+    }
+
+    /// Takes a file's bytes: a workbook, or text in UTF-8, UTF-16 or an encoding that is guessed.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, FileError> {
-        let name = name.into();
+        Self::decode_with(name.into(), bytes, &ReadOptions::default())
+    }
+
+    fn decode_with(name: String, bytes: &[u8], options: &ReadOptions) -> Result<Self, FileError> {
         check_size(&name, bytes.len())?;
-        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-            [1..=255, 0, ..] => (UTF_16LE, 0),
-            [0, 1..=255, ..] => (UTF_16BE, 0),
-            _ => (UTF_8, 0),
-        });
-        let mut text = String::with_capacity(bytes.len() * 3 + 16);
-        let mut decoder = encoding.new_decoder_without_bom_handling();
-        let (outcome, _) =
-            decoder.decode_to_string_without_replacement(&bytes[mark..], &mut text, true);
-        let source = Self::new(name, &text);
-        if outcome == DecoderResult::InputEmpty {
-            return Ok(source);
+        let refuse = |problem| FileError::about(&name, problem);
+        unity::refuse_binary(bytes).map_err(refuse)?;
+        if let Some(workbook) = table::read_workbook(bytes, options.sheet.as_deref()) {
+            let (sheet, warnings) = workbook.map_err(refuse)?;
+            return Ok(Self { sheet: Arc::new(sheet.into()), warnings, ..Self::new(name, "") });
+        } else if options.sheet.is_some() {
+            return Err(refuse(Diagnostic::new("only a workbook has sheets to choose from")));
         }
-        let problem = Diagnostic::new(format!("this is not {} text", encoding.name()));
-        Err(source.error([problem.at(source.end()).help("save the file as UTF-8")]))
+        let Decoded { text, outcome } =
+            decode(bytes, options.encoding.as_deref(), table::has_chinese_header);
+        let source = Self::new(name, &text);
+        let warning = outcome.map_err(|problem| source.error([problem]))?;
+        Ok(Self { warnings: warning.into_iter().collect(), ..source })
     }
 
     /// The name that errors call it by.
@@ -54,37 +88,48 @@ impl Source {
         &self.name
     }
 
-    /// The text, with `\n` line ends.
+    /// The text, with `\n` line ends. A workbook has none.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Reads the text as a chart, without compiling it.
+    /// Reads it as a chart, without compiling it.
     pub fn def(&self, format: Format) -> Result<ChartDef, FileError> {
         check_size(&self.name, self.text.len())?;
-        format.read(self).map_err(|problems| self.error(problems))
+        let def = match format {
+            _ if let Some(sheet) = self.sheet.get() => table::read(sheet),
+            Format::Yaml | Format::Json => document::read(&self.text),
+            Format::Scxml => scxml::read(&self.text),
+            Format::Csv | Format::Xlsx => {
+                table::read(self.sheet.get_or_init(|| table::read_csv(&self.text)))
+            }
+            Format::Unity => {
+                unity::read(&self.text, self.path.as_deref()).map_err(|problem| vec![problem])
+            }
+            Format::Markdown => {
+                let problem = Diagnostic::new("Markdown is written, and not read");
+                Err(vec![problem.help("keep the table as `.csv` or `.xlsx`")])
+            }
+        };
+        let mut def = def.map_err(|problems| self.error(problems))?;
+        def.warnings.splice(..0, self.warnings.iter().cloned());
+        Ok(def)
     }
 
-    /// Reads the text as a chart, and compiles it.
+    /// Reads it as a chart, and compiles it.
     pub fn chart(&self, format: Format) -> Result<Arc<Chart>, FileError> {
         Chart::new(self.def(format)?)
             .map_err(|error| self.error(error.diagnostics().iter().cloned()))
     }
 
-    /// An error that shows these problems in this text.
+    /// An error that shows these problems in this file.
     pub fn error(&self, problems: impl IntoIterator<Item = Diagnostic>) -> FileError {
         FileError::new(self.clone(), problems)
-    }
-
-    fn end(&self) -> Place {
-        let last_line = self.text.rsplit('\n').next().unwrap_or_default();
-        let line = self.text.matches('\n').count() as u32 + 1;
-        Place { line, column: last_line.chars().count() as u32 + 1, width: 1 }
     }
 }
 
 /// Reads no more than the limit allows, whatever the file claims its size to be.
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     let read = File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));

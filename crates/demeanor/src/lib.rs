@@ -29,6 +29,7 @@ mod crowd;
 pub mod def;
 mod error;
 mod explanation;
+#[doc(hidden)]
 mod expr;
 mod fsm;
 pub mod limits;
@@ -39,6 +40,8 @@ mod random;
 mod save;
 mod step;
 mod time;
+#[doc(hidden)]
+pub mod tooling;
 mod value;
 
 pub use chart::{

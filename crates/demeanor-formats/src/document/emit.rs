@@ -50,7 +50,7 @@ fn block(node: &Node, indent: usize, out: &mut String) {
 
 fn item(margin: &str, lead: &str, value: &Node, is_table: bool, out: &mut String) {
     let is_outline = is_table || has_table(value);
-    match flow(value) {
+    match flow(value, LINE) {
         line if is_empty_or_scalar(value)
             || !is_outline && margin.len() + lead.len() + line.len() < LINE =>
         {
@@ -80,14 +80,20 @@ fn is_empty_or_scalar(node: &Node) -> bool {
     }
 }
 
-fn flow(node: &Node) -> String {
-    // More items than this cannot fit a line, so there is no need to spell them out.
+pub(crate) fn write_inline(node: &Node) -> String {
+    flow(node, usize::MAX)
+}
+
+/// Lists are cut off after `most` items, for a caller that wants no line that long.
+fn flow(node: &Node, most: usize) -> String {
     let join =
-        |items: &mut dyn Iterator<Item = String>| items.take(LINE).collect::<Vec<_>>().join(", ");
+        |items: &mut dyn Iterator<Item = String>| items.take(most).collect::<Vec<_>>().join(", ");
     match &node.content {
         Content::Scalar { text, is_bare: true } => text.to_string(),
         Content::Scalar { text, .. } => word(text),
-        Content::List(items) => format!("[{}]", join(&mut items.iter().map(flow))),
+        Content::List(items) => {
+            format!("[{}]", join(&mut items.iter().map(|item| flow(item, most))))
+        }
         Content::Map(pairs) if pairs.is_empty() => "{}".to_owned(),
         Content::Map(pairs) => {
             format!(
@@ -95,7 +101,7 @@ fn flow(node: &Node) -> String {
                 join(&mut pairs.iter().map(|(key, value)| format!(
                     "{}: {}",
                     word(key),
-                    flow(value)
+                    flow(value, most)
                 )))
             )
         }
@@ -113,6 +119,10 @@ fn word(text: &str) -> String {
     if starts_well && text.chars().all(is_safe) && !text.ends_with([' ', '-']) && !is_other_type {
         return text.to_owned();
     }
+    quoted(text)
+}
+
+pub(crate) fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '"' | '\\' => format!("\\{c}"),
         _ if c.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c) => {

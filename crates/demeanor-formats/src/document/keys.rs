@@ -99,6 +99,7 @@ impl Record for StateDef {
         let initial = ShortOrLong(Only(NAMES, |initial: &mut InitialDef| &mut initial.to), Keys::new());
         v.key("type", &mut self.kind, Optional(kinds), "What kind of state it is.");
         v.key("formerly", &mut self.formerly, OneOrList(Name), "Its names in earlier charts, by which saves still find it.");
+        v.key("allow", &mut self.allow, OneOrList(Name), "The codes of the checker's findings that are meant, here and in all inside it.");
         v.key("use", &mut self.template, NAME, "A template to take keys from. Its own keys win, and its own transitions come first.");
         v.key("with", &mut self.arguments, arguments(), "The values of the template's `$arguments`.");
         v.key("initial", &mut self.initial, Optional(initial), "What is entered by default, or a history node's fallback.");

@@ -8,66 +8,62 @@ mod decisions;
 mod emit;
 mod form;
 mod keys;
+mod node;
 mod parse;
 mod record;
 
-use std::rc::Rc;
-
-use demeanor::{ChartDef, Diagnostic, Place, def::Text};
+use demeanor::{ChartDef, Diagnostic, Place, StateDef, def::TransitionDef};
+pub(crate) use emit::{quoted, write_inline};
 use form::Form;
+pub(crate) use node::{Content, Node};
+use parse::Repeats;
 use record::{Definitions, Keys};
 use serde_json::json;
 
 use crate::error::Problems;
 
-#[derive(Clone)]
-struct Node {
-    place: Option<Place>,
-    content: Content,
-}
-
-/// Children are shared, so that an alias costs nothing until it is read.
-#[derive(Clone)]
-enum Content {
-    /// `is_bare` if it has no quotes, so that it may be a number, a bool or null.
-    Scalar {
-        text: Rc<str>,
-        is_bare: bool,
-    },
-    List(Rc<[Node]>),
-    Map(Rc<[(Text, Node)]>),
-}
-
-impl Node {
-    fn new(content: Content) -> Self {
-        Self { place: None, content }
-    }
-
-    fn is_null(&self) -> bool {
-        matches!(&self.content, Content::Scalar { text, is_bare: true } if ["", "~", "null", "Null", "NULL"].contains(&&**text))
-    }
-
-    fn problem(&self, expected: &str) -> Diagnostic {
-        let found = match &self.content {
-            _ if self.is_null() => "nothing".to_owned(),
-            Content::Scalar { text, .. } => {
-                format!("`{}`", text.chars().take(40).collect::<String>())
-            }
-            Content::List(_) => "a list".to_owned(),
-            Content::Map(_) => "keys".to_owned(),
-        };
-        Diagnostic::new(format!("expected {expected}, found {found}")).at(self.place)
-    }
-}
-
 pub(crate) fn read(text: &str) -> Result<ChartDef, Vec<Diagnostic>> {
     let mut problems = Problems::default();
-    let node = parse::parse(text, &mut problems);
-    let def = node.map(|node| Keys::<ChartDef>::new().read(&node, &mut problems));
+    let def = parse::parse(text, Repeats::Refused, &mut problems)
+        .map(|node| read_node(&node, &mut problems));
     problems.or(def.unwrap_or_default())
 }
 
-fn to_node(def: &ChartDef) -> Node {
+pub(crate) fn read_node(node: &Node, problems: &mut Problems) -> ChartDef {
+    Keys::new().read(node, problems)
+}
+
+/// Parses a value that stands inside another format, such as in a cell.
+pub(crate) fn read_inline(text: &str, place: Option<Place>, problems: &mut Problems) -> Node {
+    let mut own = Problems::default();
+    let node = parse::parse(text, Repeats::Refused, &mut own)
+        .unwrap_or_else(|| Node::new(Content::List([].into())));
+    own.or(()).err().into_iter().flatten().for_each(|problem| problems.push(problem.at(place)));
+    node.at(place)
+}
+
+/// Parses YAML that another program wrote, which may repeat a key.
+pub(crate) fn read_foreign(text: &str) -> Result<Node, Diagnostic> {
+    let mut problems = Problems::default();
+    let node = parse::parse(text, Repeats::Kept, &mut problems);
+    problems
+        .or(node.unwrap_or_else(|| Node::new(Content::Map([].into()))))
+        .map_err(|mut all| all.remove(0))
+}
+
+pub(crate) fn chart_keys() -> Vec<&'static str> {
+    record::names::<ChartDef>()
+}
+
+pub(crate) fn state_keys() -> Vec<&'static str> {
+    record::names::<StateDef>()
+}
+
+pub(crate) fn transition_keys() -> Vec<&'static str> {
+    record::names::<TransitionDef>()
+}
+
+pub(crate) fn to_node(def: &ChartDef) -> Node {
     Keys::new().write(def.clone()).unwrap_or_else(|| Node::new(Content::Map([].into())))
 }
 

@@ -14,12 +14,20 @@ const DEEPEST: usize = 2 * (limits::STATE_DEPTH + limits::EXPRESSION_DEPTH) + 8;
 const ALIAS_BYTES: usize = 64 << 20;
 const NODE_BYTES: usize = 64;
 
+/// What becomes of a key that is repeated.
+#[derive(PartialEq)]
+pub(super) enum Repeats {
+    Refused,
+    Kept,
+}
+
 /// Gives `None` if the text is too broken to read on.
-pub(super) fn parse(text: &str, problems: &mut Problems) -> Option<Node> {
+pub(super) fn parse(text: &str, repeats: Repeats, problems: &mut Problems) -> Option<Node> {
     // JSON, unlike YAML, has no way to announce a long key.
     let events =
         Parser::new_from_str_with_options(text, options! { simple_key_max_lookahead: 1 << 16 });
-    let mut tree = TreeBuilder { text, events, anchors: HashMap::new(), aliased: 0, problems };
+    let mut tree =
+        TreeBuilder { text, events, anchors: HashMap::new(), aliased: 0, repeats, problems };
     let outcome = tree.document();
     outcome.map_err(|problem| problems.push(problem)).ok()
 }
@@ -37,6 +45,7 @@ struct TreeBuilder<'a, 'p> {
     events: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Measured>,
     aliased: usize,
+    repeats: Repeats,
     problems: &'p mut Problems,
 }
 
@@ -128,7 +137,7 @@ impl<'a> TreeBuilder<'a, '_> {
                 self.problems.push(key.problem("a key").help("put a name with brackets in quotes"));
                 continue;
             };
-            if !seen.insert(text) {
+            if !seen.insert(text) && self.repeats == Repeats::Refused {
                 let problem =
                     Diagnostic::new(format!("the key `{text}` is repeated")).at(key.place);
                 self.problems.push(problem.help("remove one of the two, or rename it"));

@@ -105,6 +105,13 @@ impl<R: Record> Form for Keys<R> {
     }
 }
 
+/// A record's keys, in the order in which they are written.
+pub(super) fn names<R: Record>() -> Vec<&'static str> {
+    let mut reader = Reader { pairs: &[], known: Vec::new(), problems: &mut Problems::default() };
+    R::default().keys(&mut reader);
+    reader.known
+}
+
 fn unknown_key(record: &str, key: &Text, value: &Node, known: &[&str]) -> Diagnostic {
     let problem =
         Diagnostic::unknown(&format!("{record} key"), key, known.iter().copied()).at(key.place());

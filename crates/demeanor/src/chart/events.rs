@@ -28,6 +28,8 @@ pub(crate) struct EventKind {
     pub owner: Option<Ix>,
     /// Whether any transition waits for it.
     pub is_heard: bool,
+    /// Whether an action raises it, or may send it without delay.
+    pub is_prompt: bool,
 }
 
 pub(crate) struct Events {
@@ -60,6 +62,7 @@ impl Events {
             rank: 0,
             owner: None,
             is_heard: false,
+            is_prompt: false,
         };
         Self { names, kinds: vec![other], fields: Names::default() }
     }
@@ -81,7 +84,7 @@ impl Events {
     }
 
     fn add(&mut self, id: u32, like: u32, owner: Option<Ix>) -> u32 {
-        let mut kind = EventKind { owner, ..self[like].clone() };
+        let mut kind = EventKind { owner, is_prompt: false, ..self[like].clone() };
         kind.blank.id = id;
         self.kinds.push(kind);
         id

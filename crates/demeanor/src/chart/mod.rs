@@ -28,7 +28,8 @@ pub(crate) use input::NO_DATA;
 pub(crate) use names::Names;
 pub(crate) use shortcuts::{Direct, EventFilter, Poll, Shortcut, Shortcuts};
 pub(crate) use tables::*;
-pub(crate) use tree::{Ix, Kind, NONE, Node, ROOT, Scope, Tree};
+pub use tree::Kind;
+pub(crate) use tree::{Ix, NONE, Node, ROOT, Scope, Tree};
 
 use crate::{
     def::{ChartDef, StateDef, TransitionDef},
@@ -78,6 +79,7 @@ pub(crate) struct Params {
     pub names: Names,
     pub types: Vec<Type>,
     pub defaults: Vec<Bits>,
+    pub are_used: Vec<bool>,
 }
 
 impl Chart {

@@ -16,7 +16,8 @@ pub(crate) const NONE: Ix = Ix::MAX;
 /// The order of the variants is part of the save format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+#[doc(hidden)]
+pub enum Kind {
     Ordinary,
     Parallel,
     Final,

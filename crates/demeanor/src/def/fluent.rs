@@ -45,6 +45,12 @@ impl StateDef {
         self
     }
 
+    /// Keeps the checker from reporting this code, here and in all inside it.
+    pub fn allow(mut self, code: &str) -> Self {
+        self.allow.push(code.into());
+        self
+    }
+
     /// Lets only a forced transition exit it for this long.
     pub fn lock(self, time: impl Seconds) -> Self {
         Self { lock: Some(Text::of_seconds(time)), ..self }

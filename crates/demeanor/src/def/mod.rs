@@ -9,6 +9,7 @@ mod animation;
 mod decisions;
 mod edit;
 mod fluent;
+mod infer;
 mod rule;
 mod template;
 mod text;
@@ -20,6 +21,8 @@ pub(crate) use template::expand;
 pub use text::Text;
 
 use std::{collections::HashSet, fmt};
+
+use crate::error::Diagnostic;
 
 /// A whole chart.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,6 +42,8 @@ pub struct ChartDef {
     pub templates: Vec<StateDef>,
     /// The policies that its picks name.
     pub policies: Policies,
+    /// What its reader had to guess, approximate or leave out. They are not written to its file.
+    pub warnings: Vec<Diagnostic>,
     /// The state that holds all others. Its name is not used.
     pub root: StateDef,
 }
@@ -75,6 +80,8 @@ pub struct StateDef {
     pub name: Text,
     /// The names that it had in earlier charts, by which saves still find it.
     pub formerly: Vec<Text>,
+    /// The codes of the checker's findings that are meant, here and in all inside it.
+    pub allow: Vec<Text>,
     /// `parallel`, `final`, `history` or `deep-history`.
     pub kind: Option<Text>,
     /// The template to take keys from.
@@ -234,6 +241,11 @@ pub(crate) fn joined(items: impl IntoIterator<Item = impl fmt::Display>) -> Stri
 }
 
 impl ChartDef {
+    /// The same chart with its templates written out in the states that use them.
+    pub fn expanded(self) -> crate::Result<Self> {
+        expand(self)
+    }
+
     /// The models that its picks name, each once, to be supplied in [`policies`](Self::policies).
     pub fn models(&self) -> crate::Result<Vec<Text>> {
         let expanded = expand(self.clone())?;

@@ -124,7 +124,8 @@ impl Expander<'_> {
     };
 }
         inherit!(
-            formerly, kind, initial, lock, enter, exit, clip, fade, layer, animator, tree, states
+            formerly, allow, kind, initial, lock, enter, exit, clip, fade, layer, animator, tree,
+            states
         );
         filler.finish().into_iter().for_each(|problem| self.problems.push(problem));
         state.transitions.append(&mut template.transitions);
@@ -185,6 +186,7 @@ impl<'a> Filler<'a> {
         *self.bytes += size_of_val(state) + size_of_val(&state.transitions[..]);
         self.text(&mut state.name);
         self.list(&mut state.formerly);
+        self.list(&mut state.allow);
         self.optional([&mut state.kind, &mut state.template, &mut state.lock]);
         self.optional([&mut state.fade, &mut state.layer]);
         self.pairs(&mut state.animator);

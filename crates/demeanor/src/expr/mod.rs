@@ -5,14 +5,16 @@ mod check;
 mod lex;
 mod op;
 mod parse;
+mod roles;
 
 use std::ops::Range;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use check::{Scope, Typed, compile};
 pub(crate) use lex::{leading_name, quoted};
-pub(crate) use op::{Math, Op};
+pub use op::{Math, Op};
 pub(crate) use parse::conjuncts;
+pub(crate) use roles::{Role, is_condition, params};
 
 use crate::{error::Diagnostic, value::Bits};
 
@@ -20,13 +22,13 @@ use crate::{error::Diagnostic, value::Bits};
 ///
 /// A chain such as `a + b + c` is flat, so only brackets cost stack.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Expr {
+pub struct Expr {
     pub first: Operand,
     pub steps: Vec<(Op, Operand)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Operand {
+pub enum Operand {
     Constant(Bits),
     Param(u32),
     Input(Input),
@@ -35,7 +37,7 @@ pub(crate) enum Operand {
 
 /// What an expression reads beside parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Input {
+pub enum Input {
     Field(u32),
     Active(u16),
     Guard(u32),

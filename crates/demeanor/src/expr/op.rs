@@ -4,7 +4,7 @@ use crate::value::Bits;
 
 /// An operator whose types are known. One that takes a single value ignores the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
+pub enum Op {
     And,
     Or,
     Not,
@@ -15,7 +15,7 @@ pub(crate) enum Op {
 
 /// An operator on numbers. Bools are compared as the ints 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Math {
+pub enum Math {
     Less,
     AtMost,
     Greater,

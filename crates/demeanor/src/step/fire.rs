@@ -182,7 +182,13 @@ impl Run<'_> {
     }
 
     #[inline(never)]
-    fn plan_and_enter(&mut self, scope: Scope, targets: &[Ix], cause: Cause, host: &mut impl Host) {
+    pub(super) fn plan_and_enter(
+        &mut self,
+        scope: Scope,
+        targets: &[Ix],
+        cause: Cause,
+        host: &mut impl Host,
+    ) {
         let mut entries = std::mem::take(&mut self.work.entries);
         entries.clear();
         let (tree, states) = (&self.chart.tree, &self.chart.states[..]);

@@ -1,11 +1,12 @@
 //! The calls that the game makes, and the settling around them (rules 1, 2, 7 and 8).
 
-use super::{Goto, Host, Run, leaves, queues::Request};
+use super::{Cause, Goto, Host, Run, leaves, queues::Request};
 use crate::{
     chart::{Event, Ix, ROOT, Route, Shortcut, Targets, Transition},
     error::{Diagnostic, Error, ErrorKind, Result, listing},
     limits,
     time::Nanos,
+    value::Value,
 };
 
 /// How many of the last steps before a limit are watched, to name the states concerned.
@@ -250,8 +251,31 @@ impl Run<'_> {
         suspects.retain(|&state| state != ROOT);
         suspects.sort_unstable();
         suspects.dedup();
-        let problem = Diagnostic::new(format!("endless loop in {}: {what}", self.paths(suspects)));
+        let problem =
+            Diagnostic::new(format!("endless loop in {}: {what}", self.paths(suspects.clone())));
         self.halt(problem.help(help).into_error(ErrorKind::EndlessLoop));
+        self.work.suspects = suspects;
+    }
+
+    /// Starts in these states with these values, and delivers an event. Returns the number of
+    /// transitions taken, and the states of an endless loop.
+    pub fn try_out(
+        &mut self,
+        targets: &[Ix],
+        params: &[(u32, Value)],
+        event: Option<Event>,
+        host: &mut impl Host,
+    ) -> (usize, Vec<Ix>) {
+        self.plan_and_enter(self.chart.tree.including(ROOT), targets, Cause::NONE, host);
+        self.agent.status.is_whole = true;
+        params.iter().for_each(|(param, value)| self.assign(*param, value.bits()));
+        let outcome = self.call(host, |run, host| event.map(|event| run.deliver(&event, host)));
+        let suspects = match outcome.map_err(|error| error.kind()) {
+            Err(ErrorKind::EndlessLoop) => std::mem::take(&mut self.work.suspects),
+            Err(_) => leaves(self.chart, &self.agent.slots).collect(),
+            Ok(_) => Vec::new(),
+        };
+        (self.work.fired, suspects)
     }
 
     pub(super) fn active_leaves(&self) -> String {

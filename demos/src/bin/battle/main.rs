@@ -41,8 +41,8 @@ fn main() -> AppExit {
         let files = (soldiers as f32 * 3.0).sqrt().ceil();
         let reach = files.max(50.0);
         let camera = Transform::from_xyz(0.0, 0.5 * reach, 1.05 * reach);
-        let camera = camera.looking_at(Vec3::NEG_Z * 0.02 * reach, Vec3::Y);
-        demeanor_demos::scenery(world, camera, 8.0 * reach, Color::srgb(0.56, 0.66, 0.50), false);
+        let camera = camera.looking_at(Vec3::Z * 0.03 * reach, Vec3::Y);
+        demeanor_demos::scenery(world, camera, 10.0 * reach, Color::srgb(0.56, 0.66, 0.50), false);
         fight::muster(world, &chart, soldiers as usize, files as usize);
     };
     app.add_plugins((fight::plugin, look::plugin)).add_systems(Startup, set_up).run()

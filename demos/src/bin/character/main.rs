@@ -64,7 +64,7 @@ fn main() -> AppExit {
     let (mut app, chart) = demeanor_demos::app("Demeanor: character", &chart, script);
     let set_up = move |world: &mut World| {
         let camera = Transform::from_xyz(3.6, 1.8, 2.4).looking_at(Vec3::Y * 1.1, Vec3::Y);
-        demeanor_demos::scenery(world, camera, 1.3, Color::srgb(0.62, 0.70, 0.78), true);
+        demeanor_demos::scenery(world, camera, 1.05, Color::srgb(0.62, 0.70, 0.78), true);
         let size = Transform::from_scale(Vec3::splat(scale));
         let body = world.spawn((Agent::new(chart.clone()), size, Visibility::default())).id();
         match model.clone() {

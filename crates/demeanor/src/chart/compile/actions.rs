@@ -1,8 +1,8 @@
 //! Compiles actions.
 
-use super::{Compiler, expressions::find_param};
+use super::Compiler;
 use crate::{
-    chart::{Action, Branch, Send},
+    chart::{Action, Branch, Duration, Send},
     def::{ActionDef, IfDef, SendDef, Text},
     error::Diagnostic,
     expr, limits,
@@ -46,7 +46,9 @@ impl Compiler {
                 None if name == "raise"
                     && line[name.len()..].chars().next().is_none_or(char::is_whitespace) =>
                 {
-                    return self.event(&rest).map(Action::Raise);
+                    let event = self.event(&rest)?;
+                    self.chart.events.kinds[event as usize].is_prompt = true;
+                    return Ok(Action::Raise(event));
                 }
                 None => self.refuse_near_miss(line, name, &rest)?,
             }
@@ -93,8 +95,7 @@ impl Compiler {
         operator: &str,
         value: &Text,
     ) -> Result<Action, Diagnostic> {
-        let (param, ty) =
-            find_param(&self.chart, name).map_err(|problem| problem.at(target.place()))?;
+        let (param, ty) = self.param(name, target)?;
         let value = match operator.trim_end_matches('=') {
             "" => self.value_for(name, ty, value)?,
             math => {
@@ -115,7 +116,8 @@ impl Compiler {
             data.push((position, ty, self.value_for(field, ty, value)?));
         }
         let after = def.after.as_ref().map(|text| self.duration(text)).transpose()?;
-
+        self.chart.events.kinds[event as usize].is_prompt |=
+            !matches!(after, Some(Duration::Fixed(1..)));
         let id = def.id.as_ref().map(|id| self.chart.send_ids.intern(id));
         Ok(Action::Send(Box::new(Send { event, data, after, id })))
     }

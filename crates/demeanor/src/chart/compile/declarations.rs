@@ -27,6 +27,7 @@ impl Compiler {
             self.chart.params.names.push(&param.name);
             self.chart.params.types.push(ty);
             self.chart.params.defaults.push(default);
+            self.chart.params.are_used.push(false);
         }
         def.clips.iter().for_each(|clip| _ = self.attempt(|compiler| compiler.declare_clip(clip)));
         // `hit` comes before `hit.fire`, which inherits from it.

@@ -18,12 +18,23 @@ impl Compiler {
             ChartScope { chart, state: self.state, events, guards: Some(&mut guards) },
         );
         self.chart.guards = guards;
-        typed
+        let mut mark = |read: Result<u32, _>| {
+            read.into_iter().for_each(|it| self.chart.params.are_used[it as usize] = true)
+        };
+        typed.inspect(|typed| typed.expr.for_each_read(&mut mark))
     }
 
     pub(super) fn condition(&mut self, text: &Text) -> Result<Expr, Diagnostic> {
         let typed = self.expression(text)?.into_condition();
         Ok(typed.map_err(|problem| problem.at(text.place()))?.expr)
+    }
+
+    /// A parameter that is named outside an expression.
+    pub(super) fn param(&mut self, name: &str, text: &Text) -> Result<(u32, Type), Diagnostic> {
+        let (param, ty) =
+            find_param(&self.chart, name).map_err(|problem| problem.at(text.place()))?;
+        self.chart.params.are_used[param as usize] = true;
+        Ok((param, ty))
     }
 
     /// A number of either type, as a float.
@@ -108,7 +119,7 @@ impl Scope for ChartScope<'_> {
     }
 }
 
-pub(super) fn find_param(chart: &Chart, name: &str) -> Result<(u32, Type), Diagnostic> {
+fn find_param(chart: &Chart, name: &str) -> Result<(u32, Type), Diagnostic> {
     let params = &chart.params;
     let index = params.names.find("parameter", name).map_err(|mut problem| {
         let longer = params

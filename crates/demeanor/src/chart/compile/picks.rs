@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Compiler, expressions::find_param, keyword};
+use super::{Compiler, keyword};
 use crate::{
     chart::{Method, Model, Pick, PickOption, Transition},
     def::{PickDef, Text, TransitionDef},
@@ -84,11 +84,7 @@ impl Compiler {
         inputs: &[Text],
         options: usize,
     ) -> Result<Method, Diagnostic> {
-        let find = |input: &Text| {
-            find_param(&self.chart, input)
-                .map(|(param, _)| param)
-                .map_err(|problem| problem.at(input.place()))
-        };
+        let find = |input: &Text| self.param(input, input).map(|(param, _)| param);
         let inputs: Vec<u32> = inputs.iter().map(find).collect::<Result<_, _>>()?;
         let policy = self.policies.0.get(name.as_str()).map(Arc::clone).ok_or_else(|| {
             name.problem(format!("the model `{name}` has not been loaded"))

@@ -1,0 +1,110 @@
+//! The cells of a table, whichever file they came from.
+
+use std::collections::BTreeMap;
+
+use demeanor::{Diagnostic, Place, def::Text};
+
+/// Merged ranges may fill this many cells.
+const MOST_MERGED: usize = 1_000_000;
+
+#[derive(Debug, Default)]
+pub(crate) struct Sheet {
+    /// A CSV file's has none.
+    pub name: Option<String>,
+    /// The cells that are not empty, without the spaces around them, by row and column from 1.
+    pub rows: BTreeMap<u32, BTreeMap<u32, Cell>>,
+    /// Whether `1,500` is sure to mean one and a half.
+    pub has_decimal_commas: bool,
+    /// What makes it unreadable.
+    pub flaw: Option<Diagnostic>,
+    /// The cells that hold a date or an error.
+    pub unreadable: Vec<Place>,
+    pub merged: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cell {
+    pub text: Text,
+    /// Whether it only repeats the first cell of a merged range.
+    pub is_copy: bool,
+}
+
+/// A cell's place. Having no width keeps a place inside its text from moving to another column.
+pub(super) fn place(row: u32, column: u32) -> Place {
+    Place { line: row, column, width: 0 }
+}
+
+/// Whether a spreadsheet would take this for a formula.
+pub(super) fn looks_like_formula(text: &str) -> bool {
+    let text = text.trim_start_matches('\'');
+    text.starts_with(['=', '+', '-', '@']) && !text.parse::<f64>().is_ok_and(f64::is_finite)
+}
+
+pub(super) fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}' || c == '\u{feff}')
+}
+
+impl Sheet {
+    pub fn set(&mut self, row: u32, column: u32, text: &str) {
+        let text = trimmed(text);
+        if !text.is_empty() {
+            let cell = Cell { text: Text::new(text, place(row, column)), is_copy: false };
+            self.rows.entry(row).or_default().insert(column, cell);
+        }
+    }
+
+    /// Repeats the first cell of a range in all its others.
+    pub fn merge(&mut self, (top, left): (u32, u32), (bottom, right): (u32, u32)) {
+        let Some(first) = self.rows.get(&top).and_then(|row| row.get(&left)).cloned() else {
+            return;
+        };
+        let cells = (top..=bottom).flat_map(|row| (left..=right).map(move |column| (row, column)));
+        for (row, column) in cells.skip(1) {
+            self.merged += 1;
+            if self.merged > MOST_MERGED {
+                let problem = Diagnostic::new(format!("more than {MOST_MERGED} cells are merged"));
+                self.flaw = Some(problem.at(first.text.place()));
+                return;
+            }
+            let copy = Cell { text: first.text.clone(), is_copy: true };
+            self.rows.entry(row).or_default().insert(column, copy);
+        }
+    }
+
+    /// A problem if the spreadsheet has turned what was typed into a date or an error.
+    pub fn unreadable_cell(&self, text: &Text) -> Option<Diagnostic> {
+        self.unreadable.binary_search(&text.place()?).ok()?;
+        let problem = Diagnostic::new(format!("this cell holds {text}")).at(text.place());
+        Some(problem.help("format it as text, and type it again"))
+    }
+
+    pub fn first_place(&self) -> Option<Place> {
+        self.rows.values().next()?.values().next()?.text.place()
+    }
+
+    /// A row on one line, and the bytes of one of its cells in that.
+    pub fn excerpt(&self, place: Place) -> (String, std::ops::Range<usize>) {
+        let (mut line, mut span) = (String::new(), 0..0);
+        for (&column, cell) in self.rows.get(&place.line).into_iter().flatten() {
+            line += if line.is_empty() { "" } else { " | " };
+            let start = line.len();
+            line += &cell.text.replace('\n', " ");
+            if column == place.column {
+                span = start..line.len();
+            }
+        }
+        (line, span)
+    }
+
+    /// A place as a spreadsheet names it.
+    pub fn describe(&self, place: Place) -> String {
+        let digits =
+            std::iter::successors(Some(place.column), |rest| Some(rest.saturating_sub(1) / 26));
+        let letters = digits
+            .take_while(|&rest| rest > 0)
+            .map(|rest| (b'A' + ((rest - 1) % 26) as u8) as char);
+        let column: String = letters.collect::<Vec<_>>().into_iter().rev().collect();
+        let sheet = self.name.as_ref().map_or(String::new(), |name| format!("sheet `{name}`, "));
+        format!("{sheet}row {}, column {column}", place.line)
+    }
+}

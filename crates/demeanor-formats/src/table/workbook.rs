@@ -1,0 +1,178 @@
+//! Excel workbooks.
+
+use std::io::{self, Cursor, Read};
+
+use calamine::{DataRef, Reader, SheetType, Xlsx};
+use demeanor::Diagnostic;
+use rust_xlsxwriter::{Format, Workbook};
+
+use super::{
+    header::Header,
+    sheet::{Sheet, place},
+};
+
+/// What a workbook may hold once it is unpacked, and once each cell has its own copy of its text.
+const MOST_UNPACKED: usize = 128 << 20;
+
+type Opened<'a> = Xlsx<Cursor<&'a [u8]>>;
+type Chosen = (Sheet, Vec<Diagnostic>);
+
+/// The sheet that was asked for, or else the first with a state table, and warnings. `None` if the
+/// bytes are no workbook.
+pub(crate) fn read_workbook(
+    bytes: &[u8],
+    wanted: Option<&str>,
+) -> Option<Result<Chosen, Diagnostic>> {
+    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        let problem = Diagnostic::new("this is an old `.xls` workbook, or one with a password");
+        return Some(Err(problem.help("save it as `.xlsx`, without a password")));
+    }
+    bytes.starts_with(b"PK\x03\x04").then(|| choose(bytes, wanted))
+}
+
+fn choose(bytes: &[u8], wanted: Option<&str>) -> Result<Chosen, Diagnostic> {
+    check_unpacked_size(bytes)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let listed = workbook.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
+    let names: Vec<String> = listed.map(|sheet| sheet.name.clone()).collect();
+    let mut room = MOST_UNPACKED;
+    if let Some(wanted) = wanted {
+        let name = names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase());
+        let name = name.ok_or_else(|| {
+            Diagnostic::unknown("sheet", wanted, names.iter().map(String::as_str))
+        })?;
+        return Ok((read_sheet(&mut workbook, name, &mut room)?, Vec::new()));
+    }
+    let sheets = names.iter().map(|name| read_sheet(&mut workbook, name, &mut room));
+    let mut sheets = sheets.collect::<Result<Vec<_>, _>>()?;
+    sheets.sort_by_cached_key(|sheet| {
+        (!Header::find(sheet).is_some_and(|header| header.names_the_states), sheet.rows.is_empty())
+    });
+    let mut sheets = sheets.into_iter();
+    let first = sheets.next().unwrap_or_default();
+    let warnings = sheets.filter(|sheet| !sheet.rows.is_empty()).map(|other| {
+        let [read, other] = [&first, &other].map(|sheet| sheet.name.as_deref().unwrap_or_default());
+        let warning = Diagnostic::new(format!("the sheet `{read}` is read, and `{other}` is not"));
+        warning.help("choose one with `--sheet`")
+    });
+    let warnings = warnings.collect();
+    Ok((first, warnings))
+}
+
+/// Unpacks it once without keeping anything, since the sizes that it declares may be false.
+fn check_unpacked_size(bytes: &[u8]) -> Result<(), Diagnostic> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let mut room = MOST_UNPACKED as u64;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(unreadable)?;
+        if part.size() > room {
+            return Err(too_large());
+        }
+        let size = io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(unreadable)?;
+        room = room.checked_sub(size).ok_or_else(too_large)?;
+    }
+    Ok(())
+}
+
+fn read_sheet(workbook: &mut Opened, name: &str, room: &mut usize) -> Result<Sheet, Diagnostic> {
+    let mut sheet = Sheet { name: Some(name.to_owned()), ..Sheet::default() };
+    let from_one = |(row, column): (u32, u32)| (row.saturating_add(1), column.saturating_add(1));
+    let mut errors = Vec::new();
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+    while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
+        let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+        let is_percent = format
+            .is_some_and(|it| it.format_code.contains('%') || matches!(it.format_id, Some(9 | 10)));
+        let (row, column) = from_one(cell.get_position());
+        match text_of(cell.get_value(), is_percent) {
+            Ok(text) => {
+                *room = room.checked_sub(text.len() + 32).ok_or_else(too_large)?;
+                sheet.set(row, column, &text);
+            }
+            Err(shown) => errors.push(((row, column), shown)),
+        }
+    }
+    drop(cells);
+
+    // Text that starts with `=` is stored as a formula, which then has no value or an error.
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
+    while let Some(cell) = cells.next_formula().map_err(unreadable)? {
+        let (row, column) = from_one(cell.get_position());
+        let has_value = sheet.rows.get(&row).is_some_and(|cells| cells.contains_key(&column));
+        if !cell.get_value().is_empty() && !has_value && !cell.get_value().contains("\"\"") {
+            sheet.set(row, column, &format!("={}", cell.get_value()));
+        }
+    }
+    drop(cells);
+    for ((row, column), shown) in errors {
+        if !sheet.rows.get(&row).is_some_and(|cells| cells.contains_key(&column)) {
+            sheet.set(row, column, &shown);
+            sheet.unreadable.push(place(row, column));
+        }
+    }
+    for range in workbook.merge_cells_by_sheet_name(name).map_err(unreadable)? {
+        sheet.merge(from_one(range.start), from_one(range.end));
+    }
+    Ok(sheet)
+}
+
+/// What a cell shows. It is an `Err` if no key could mean that.
+fn text_of(value: &DataRef, is_percent: bool) -> Result<String, String> {
+    // A spreadsheet shows 15 digits, and what lies beyond them is noise.
+    let shown = |number: f64| format!("{number:.14e}").parse::<f64>().unwrap_or(number).to_string();
+    Ok(match value {
+        DataRef::Empty => String::new(),
+        DataRef::String(text) => text.clone(),
+        DataRef::SharedString(text) => (*text).to_owned(),
+        DataRef::Bool(value) => value.to_string(),
+        DataRef::Int(number) => return text_of(&DataRef::Float(*number as f64), is_percent),
+        DataRef::Float(share) if is_percent => shown(share * 100.0) + "%",
+        DataRef::Float(number) => shown(*number),
+        DataRef::Error(error) => return Err(error.to_string()),
+        _ => return Err("a date or a time".to_owned()),
+    })
+}
+
+fn unreadable(error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!("cannot read the workbook: {error}")).help("save it again as `.xlsx`")
+}
+
+fn too_large() -> Diagnostic {
+    Diagnostic::new(format!(
+        "the workbook unpacks to more than the limit of {} MiB",
+        MOST_UNPACKED >> 20
+    ))
+}
+
+pub(crate) fn write_workbook(grid: &[Vec<String>]) -> Result<Vec<u8>, Diagnostic> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    // As text, what is typed in later stays as it is typed.
+    let text = Format::new().set_num_format("@");
+    let heading = text.clone().set_bold().set_background_color(0x00E8_ECF2);
+    for (row, cells) in (0..).zip(grid) {
+        for (column, cell) in (0..).zip(cells).filter(|(_, cell)| !cell.is_empty()) {
+            let written = sheet.write_string_with_format(
+                row,
+                column,
+                cell,
+                if row == 0 { &heading } else { &text },
+            );
+            written.map_err(|error| {
+                let problem = format!(
+                    "a workbook cannot hold `{}` in row {}: {error}",
+                    grid[0][usize::from(column)],
+                    row + 1
+                );
+                Diagnostic::new(problem).help("write `.csv` or `.yaml`")
+            })?;
+        }
+    }
+    let last_column = grid[0].len() as u16 - 1;
+    let dressed = sheet.set_name("States").and_then(|it| it.set_freeze_panes(1, 0));
+    let dressed = dressed.and_then(|it| it.set_column_range_format(0, last_column, &text));
+    let dressed = dressed.map(|sheet| _ = sheet.set_autofit_max_width(420).autofit());
+    dressed
+        .and_then(|()| workbook.save_to_buffer())
+        .map_err(|error| Diagnostic::new(error.to_string()))
+}

@@ -1,0 +1,210 @@
+//! A compiled chart as plain data, for `demeanor-tools`, which is released together with this
+//! crate. Nothing here is part of the API that later releases keep.
+
+use std::ops::Range;
+
+pub use crate::{
+    chart::Kind,
+    expr::{Expr, Input, Math, Op, Operand},
+};
+use crate::{
+    chart::{self, Chart, GuardId, Ix, Length, NONE, Named, ROOT, Transition},
+    def::{OptionDef, StateDef, TransitionDef},
+    step::{Agent, Host, Work},
+    value::{Type, Value},
+};
+
+/// States and transitions are numbered in file order, and the root is 0.
+pub struct Outline<'a> {
+    pub chart: &'a Chart,
+    pub states: Vec<State<'a>>,
+    pub links: Vec<Link<'a>>,
+}
+
+pub struct State<'a> {
+    pub def: &'a StateDef,
+    pub kind: Kind,
+    pub parent: Option<usize>,
+    /// One past the last state inside it.
+    pub end: usize,
+    /// What its `initial` names.
+    pub initial: Vec<usize>,
+    pub links: Range<usize>,
+}
+
+/// A transition.
+pub struct Link<'a> {
+    pub def: &'a TransitionDef,
+    pub source: usize,
+    /// The events that it takes, as ranges in which `hit` covers `hit.fire`.
+    pub events: Vec<Range<u32>>,
+    pub guard: Option<&'a Expr>,
+    /// One, or one for each option of its pick.
+    pub ways: Vec<Way<'a>>,
+    pub is_forced: bool,
+    pub is_listener: bool,
+    pub is_next_frame: bool,
+    pub after: Wait,
+    pub before: Wait,
+    pub every: Wait,
+    pub cooldown: Wait,
+}
+
+pub struct Way<'a> {
+    pub option: Option<&'a OptionDef>,
+    pub guard: Option<&'a Expr>,
+    pub targets: Vec<usize>,
+    /// Whether a target that is active is exited and entered all the same.
+    pub restarts: bool,
+    /// Whether it is sure to exit its source.
+    pub leaves_source: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wait {
+    None,
+    Nanos(i64),
+    Varies,
+}
+
+/// A situation to run a chart in.
+#[derive(Default)]
+pub struct Trial {
+    /// Those that can be active with the first are entered, and all else by default.
+    pub states: Vec<usize>,
+    pub params: Vec<(u32, Value)>,
+    pub true_guards: Vec<u32>,
+    /// The transition whose event is delivered.
+    pub link: usize,
+    pub fields: Vec<(u32, Value)>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(chart: &'a Chart) -> Self {
+        let states = chart.tree.nodes.iter().zip(&chart.states).zip(chart.def.root.all());
+        let states: Vec<State> = states
+            .map(|((node, state), def)| State {
+                def,
+                kind: node.kind,
+                parent: (node.parent != NONE).then_some(node.parent.into()),
+                end: node.end.into(),
+                initial: numbers(&state.initial.targets),
+                links: state.transitions.start as usize..state.transitions.end as usize,
+            })
+            .collect();
+        let defs = states.iter().flat_map(|state| &state.def.transitions);
+        let mut links: Vec<Link> =
+            chart.transitions.iter().zip(defs).map(|it| link(chart, it)).collect();
+        for state in &chart.states {
+            let competing = state.on_event.list.iter().map(|candidate| (candidate, false));
+            for (candidate, is_listener) in
+                competing.chain(state.listeners.iter().map(|it| (it, true)))
+            {
+                let link = &mut links[candidate.transition as usize];
+                link.events.push(candidate.first..candidate.first + candidate.count);
+                link.is_listener = is_listener;
+            }
+        }
+        Self { chart, states, links }
+    }
+
+    pub fn path(&self, state: usize) -> String {
+        self.chart.tree.path(state as Ix)
+    }
+
+    /// Whether any expression, action or model mentions a parameter.
+    pub fn is_used(&self, param: usize) -> bool {
+        self.chart.params.are_used[param]
+    }
+
+    /// The name and type of an event's field, as one transition sees it.
+    pub fn field(&self, link: usize, field: u32) -> Option<(&'a str, Type)> {
+        let events = &self.chart.events;
+        let name = events.fields.get(field);
+        Some((name, events.field(self.chart.first_event(link as u32)?.id, name).ok()?.1))
+    }
+
+    /// The events that the chart can bring about by itself with no time passing, in order, in the
+    /// numbers of [`Link::events`].
+    pub fn prompt_events(&self) -> Vec<u32> {
+        let kinds = self.chart.events.kinds.iter();
+        let prompt = kinds.filter(|kind| kind.is_prompt || kind.owner.is_some());
+        let mut ranks: Vec<u32> = prompt.map(|kind| kind.rank).collect();
+        ranks.sort_unstable();
+        ranks
+    }
+
+    /// Runs a trial. Returns the number of transitions taken, and the states of an endless loop.
+    pub fn run(&self, trial: &Trial) -> (usize, Vec<usize>) {
+        let (chart, tree) = (self.chart, &self.chart.tree);
+        let mut targets: Vec<Ix> = Vec::new();
+        for &state in &trial.states {
+            let is_beside = |&other: &Ix| {
+                let common = tree.common_ancestor(other, state as Ix);
+                tree[common].kind == Kind::Parallel && common != other && common != state as Ix
+            };
+            if state as Ix != ROOT && targets.iter().all(is_beside) {
+                targets.push(state as Ix);
+            }
+        }
+        targets.sort_unstable();
+        let mut event = chart.first_event(trial.link as u32).copied();
+        for (field, value) in &trial.fields {
+            event
+                .iter_mut()
+                .for_each(|it| _ = chart.events.set(it, chart.events.fields.get(*field), *value));
+        }
+        let (mut agent, mut work) = (Agent::new(chart, 0), Work::default());
+        let mut run = agent.run(chart, &mut work);
+        let (count, suspects) =
+            run.try_out(&targets, &trial.params, event, &mut Answers(&trial.true_guards));
+        (count, numbers(&suspects))
+    }
+}
+
+fn link<'a>(chart: &'a Chart, (transition, def): (&'a Transition, &'a TransitionDef)) -> Link<'a> {
+    let source_slot = chart.tree[transition.source].slot.into();
+    let way = |outcome: &Transition, option, guard| Way {
+        option,
+        guard,
+        targets: numbers(&outcome.route.targets),
+        restarts: outcome.route.reenter || def.kind.is_some(),
+        leaves_source: outcome.route.scope.is_some_and(|it| it.slots().contains(&source_slot)),
+    };
+    let options = transition.pick.iter().flat_map(|pick| &pick.options).zip(&def.among);
+    let options = options.map(|(it, def)| way(chart.outcome(it).1, Some(def), it.guard.as_ref()));
+    let timing = transition.timing.as_deref();
+    let wait = |length: fn(&chart::Timing) -> Option<Length>| match timing.and_then(length) {
+        None => Wait::None,
+        Some(Length::Fixed(length)) => Wait::Nanos(length),
+        Some(Length::Drawn(_)) => Wait::Varies,
+    };
+    Link {
+        def,
+        source: transition.source.into(),
+        events: Vec::new(),
+        guard: transition.guard.as_ref(),
+        ways: options
+            .chain(transition.pick.is_none().then(|| way(transition, None, None)))
+            .collect(),
+        is_forced: transition.force,
+        is_listener: false,
+        is_next_frame: timing.is_some_and(|timing| timing.next_frame),
+        after: wait(|timing| timing.after),
+        before: wait(|timing| timing.before),
+        every: wait(|timing| timing.every),
+        cooldown: wait(|timing| Some(timing.cooldown?.0)),
+    }
+}
+
+fn numbers(states: &[Ix]) -> Vec<usize> {
+    states.iter().map(|&state| state.into()).collect()
+}
+
+struct Answers<'a>(&'a [u32]);
+
+impl Host for Answers<'_> {
+    fn guard(&self, guard: Named<GuardId>) -> bool {
+        self.0.contains(&(guard.index() as u32))
+    }
+}
