@@ -8,10 +8,10 @@ use std::{
 
 use bevy_asset::{AssetLoader, LoadContext, io::Reader, prelude::*};
 use bevy_ecs::prelude::*;
-use bevy_log::error;
+use bevy_log::{error, warn};
 use bevy_reflect::TypePath;
 use demeanor::{Chart, ChartDef};
-use demeanor_formats::{FileError, Format, Source};
+use demeanor_formats::{FileError, Format, Severity, Source};
 
 /// The length of each of a model's clips.
 pub(crate) type Lengths = BTreeMap<String, Duration>;
@@ -43,6 +43,10 @@ impl ChartAsset {
             clip.is_some_and(|clip| clip.length.is_some())
         };
         recipe.compile(|name| (!declared(name)).then_some(Duration::from_secs(1)))?;
+        if !recipe.def.warnings.is_empty() {
+            let warnings = recipe.def.warnings.iter().map(|warning| (Severity::Warning, warning));
+            warn!("\n{}", recipe.source.report(warnings, false));
+        }
         Ok(Self(Arc::new(recipe)))
     }
 }
@@ -59,7 +63,7 @@ impl Recipe {
     fn compile(&self, length: impl Fn(&str) -> Option<Duration>) -> Result<Arc<Chart>, FileError> {
         let mut def = self.def.clone();
         let chart = def.fill_clip_lengths(|name| length(name)).and_then(|()| Chart::new(def));
-        chart.map_err(|error| self.source.error(error.diagnostics().iter().cloned()))
+        chart.map_err(|error| self.source.refusal(&error))
     }
 
     fn chart(&self, lengths: &Lengths) -> Option<Arc<Chart>> {
@@ -141,7 +145,7 @@ async fn with_models(
     source: &Source,
     context: &mut LoadContext<'_>,
 ) -> Result<ChartDef> {
-    for model in def.models().map_err(|error| source.error(error.diagnostics().iter().cloned()))? {
+    for model in def.models().map_err(|error| source.refusal(&error))? {
         let path = context.path().resolve_embed_str(&model)?;
         let network = demeanor_onnx::Network::from_bytes(context.read_asset_bytes(path).await?);
         let network = network.map_err(|problem| source.error([problem.at(model.place())]))?;

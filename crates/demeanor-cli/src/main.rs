@@ -1,6 +1,9 @@
 //! The `demeanor` command.
 
+mod check;
 mod console;
+mod input;
+mod output;
 mod run;
 mod script;
 
@@ -17,13 +20,19 @@ struct Arguments {
 }
 
 const EXIT_STATUS: &str = "Exit status: 0 fine, or warnings only; 1 a bad chart, script or save, \
-    an endless loop or a failed expectation; 2 wrong usage.";
+    an error finding, an endless loop or a failed expectation; 2 wrong usage.";
 
 #[derive(Subcommand)]
 enum Command {
     /// Runs a chart, from a script or at a prompt
     #[command(after_help = script::help())]
     Run(run::Options),
+    /// Finds mistakes in charts
+    Check(check::Options),
+    /// Writes a chart in another format
+    Convert(output::Convert),
+    /// Draws a chart's diagram
+    Draw(output::Draw),
     /// Prints the JSON Schema of chart files, for editors
     Schema,
 }
@@ -31,6 +40,9 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(options) => run::run(&options),
+        Command::Check(options) => Ok(check::check(&options)),
+        Command::Convert(options) => output::convert(&options).map(|()| true),
+        Command::Draw(options) => output::draw(&options).map(|()| true),
         Command::Schema => {
             console::print(&demeanor_formats::schema());
             Ok(true)

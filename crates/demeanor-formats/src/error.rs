@@ -41,6 +41,11 @@ impl FileError {
         self.source.name()
     }
 
+    /// The file, as far as it could be read.
+    pub fn contents(&self) -> &Source {
+        &self.source
+    }
+
     /// Each problem, in file order.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
@@ -54,7 +59,7 @@ impl FileError {
 }
 
 impl Source {
-    /// A report of problems in this file, each with its line or its row.
+    /// A report of problems in this file, each with its line or the name of its cell.
     pub fn report<'a>(
         &self,
         problems: impl IntoIterator<Item = (Severity, &'a Diagnostic)>,
@@ -62,20 +67,12 @@ impl Source {
     ) -> String {
         let lines: Vec<&str> = self.text().split('\n').collect();
         let reports = problems.into_iter().map(|(severity, problem)| {
-            match (self.sheet.get(), problem.place) {
-                (Some(sheet), Some(place)) => {
-                    let (row, span) = sheet.excerpt(place);
-                    let mut problem = problem.clone();
-                    problem.message = format!("{}: {}", sheet.describe(place), problem.message);
-                    let origin = format!("{}:{}:{}", self.name(), place.line, place.column);
-                    severity.show(&problem, Where::Cell(&origin), Some((&row, span)), colour)
-                }
-                (_, place) => {
-                    let line =
-                        place.and_then(|place| lines.get((place.line as usize).checked_sub(1)?));
-                    severity.render(problem, self.name(), line.copied(), colour)
-                }
-            }
+            let mut problem = problem.clone();
+            let cell = problem.place.and_then(|place| self.describe_cell(place));
+            let line =
+                problem.place.and_then(|place| lines.get((place.line as usize).checked_sub(1)?));
+            cell.iter().for_each(|cell| problem.message.insert_str(0, &format!("{cell}: ")));
+            severity.render(&problem, self.name(), line.copied().filter(|_| cell.is_none()), colour)
         });
         reports.collect::<Vec<_>>().join("\n\n")
     }
@@ -84,13 +81,6 @@ impl Source {
     pub fn describe_cell(&self, place: Place) -> Option<String> {
         Some(self.sheet.get()?.describe(place))
     }
-}
-
-#[derive(Clone, Copy)]
-enum Where<'a> {
-    File(&'a str),
-    /// The file with the row and the column, which is not the excerpt's.
-    Cell(&'a str),
 }
 
 impl Severity {
@@ -102,31 +92,23 @@ impl Severity {
         line: Option<&str>,
         colour: bool,
     ) -> String {
-        let excerpt = problem.place.zip(line).map(|(place, line)| (line, bytes_of(place, line)));
-        self.show(problem, Where::File(file), excerpt, colour)
-    }
-
-    fn show(
-        self,
-        problem: &Diagnostic,
-        origin: Where,
-        excerpt: Option<(&str, Range<usize>)>,
-        colour: bool,
-    ) -> String {
         let level = if self == Self::Error { Level::ERROR } else { Level::WARNING };
         let title = Group::with_title(level.primary_title(&problem.message));
         let label = problem.state.as_ref().map(|state| format!("in `{state}`"));
-        let snippet = problem.place.zip(excerpt).map(|(place, (line, span))| {
-            let mark = AnnotationKind::Primary.span(span).label(label);
-            Snippet::source(line).line_start(place.line as usize).annotation(mark)
-        });
-        let report = match (origin, snippet, problem.place) {
-            (Where::Cell(cell), snippet, _) => title.element(Origin::path(cell)).elements(snippet),
-            (Where::File(file), Some(snippet), _) => title.element(snippet.path(file)),
-            (Where::File(file), None, Some(place)) => title.element(
+        let report = match (problem.place, line) {
+            (Some(place), Some(line)) => {
+                let mark = AnnotationKind::Primary.span(bytes_of(place, line)).label(label);
+                title.element(
+                    Snippet::source(line)
+                        .path(file)
+                        .line_start(place.line as usize)
+                        .annotation(mark),
+                )
+            }
+            (Some(place), None) => title.element(
                 Origin::path(file).line(place.line as usize).char_column(place.column as usize),
             ),
-            (Where::File(file), None, None) => title.element(Origin::path(file)),
+            (None, _) => title.element(Origin::path(file)),
         };
         // A title, unlike a message, has its control characters replaced, and help may quote names.
         let help = problem

@@ -118,8 +118,12 @@ impl Source {
 
     /// Reads it as a chart, and compiles it.
     pub fn chart(&self, format: Format) -> Result<Arc<Chart>, FileError> {
-        Chart::new(self.def(format)?)
-            .map_err(|error| self.error(error.diagnostics().iter().cloned()))
+        Chart::new(self.def(format)?).map_err(|error| self.refusal(&error))
+    }
+
+    /// An error that shows the engine's in this file.
+    pub fn refusal(&self, error: &demeanor::Error) -> FileError {
+        self.error(error.diagnostics().iter().cloned())
     }
 
     /// An error that shows these problems in this file.

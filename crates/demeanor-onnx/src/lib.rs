@@ -10,25 +10,28 @@ mod network;
 
 use std::{path::Path, sync::Arc};
 
-use demeanor::{Chart, Diagnostic};
+use demeanor::{Chart, ChartDef, Error, ErrorKind};
 use demeanor_formats::{FileError, Format, Source};
 pub use network::Network;
 
 /// Loads a chart file with the models that it names. Their paths are relative to the chart.
 pub fn load(path: impl AsRef<Path>) -> Result<Arc<Chart>, FileError> {
-    let path = path.as_ref();
-    let source = Source::open(path)?;
-    let refuse = |error: demeanor::Error| source.error(error.diagnostics().iter().cloned());
-    let mut def = source.def(Format::of(path)?)?;
-    for model in def.models().map_err(refuse)? {
-        let network = Network::open(path.with_file_name("").join(model.as_str())).map_err(
-            |problem: Diagnostic| {
-                let mut problem = problem.at(model.place());
-                problem.message = format!("cannot use the model `{model}`: {}", problem.message);
-                source.error([problem])
-            },
-        )?;
+    let source = Source::open(&path)?;
+    let mut def = source.def(Format::of(&path)?)?;
+    add_models(&mut def, path)
+        .and_then(|()| Chart::new(def))
+        .map_err(|error| source.refusal(&error))
+}
+
+/// Supplies the models that a chart names, from beside the file at `path`.
+pub fn add_models(def: &mut ChartDef, path: impl AsRef<Path>) -> demeanor::Result<()> {
+    for model in def.models()? {
+        let network = Network::open(path.as_ref().with_file_name("").join(model.as_str()));
+        let network = network.map_err(|mut problem| {
+            problem.message = format!("cannot use the model `{model}`: {}", problem.message);
+            Error::new(ErrorKind::InvalidChart, [problem.at(model.place())])
+        })?;
         def.policies.insert(model.as_str(), Arc::new(network));
     }
-    Chart::new(def).map_err(refuse)
+    Ok(())
 }

@@ -58,6 +58,8 @@ pub struct Way<'a> {
     pub restarts: bool,
     /// Whether it is sure to exit its source.
     pub leaves_source: bool,
+    /// What it exits, where that is fixed, in numbers that can only be compared.
+    pub exits: Option<Range<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -168,6 +170,7 @@ fn link<'a>(chart: &'a Chart, (transition, def): (&'a Transition, &'a Transition
         option,
         guard,
         targets: numbers(&outcome.route.targets),
+        exits: outcome.route.scope.map(|scope| scope.slots()),
         restarts: outcome.route.reenter || def.kind.is_some(),
         leaves_source: outcome.route.scope.is_some_and(|it| it.slots().contains(&source_slot)),
     };

@@ -21,6 +21,7 @@ use timeline::Timeline;
 
 use crate::{
     console,
+    input::Reader,
     script::{self, Command, Request},
 };
 
@@ -40,13 +41,15 @@ pub struct Options {
     /// The frame rate of `wait`
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     fps: u32,
+    #[command(flatten)]
+    reader: Reader,
 }
 
 const STANDARD_INPUT: &str = "<stdin>";
 
 /// Returns whether all went well.
 pub fn run(options: &Options) -> Result<bool, FileError> {
-    let machine = Machine::with_seed(demeanor_onnx::load(&options.chart)?, options.seed);
+    let machine = Machine::with_seed(options.reader.read(&options.chart)?.chart()?, options.seed);
     let file = options.script.as_deref().filter(|path| *path != "-");
     let source = file.map(Source::open).transpose()?;
     let is_terminal = options.script.is_none() && std::io::stdin().is_terminal();

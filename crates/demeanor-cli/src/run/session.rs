@@ -11,7 +11,10 @@ use super::{
     game::{Game, LogEntry},
     requests::{Cue, fields},
 };
-use crate::script::{Command, Contents, Request, placed};
+use crate::{
+    input::Reader,
+    script::{Command, Contents, Request, placed},
+};
 
 pub struct Session {
     pub machine: Machine,
@@ -124,7 +127,9 @@ impl Session {
             Command::Load(contents) => self.load(name, contents.as_ref()),
             Command::Reload(contents) => {
                 let chart = match contents {
-                    Contents::File(path) => demeanor_onnx::load(self.folder.join(path.as_str()))?,
+                    Contents::File(path) => {
+                        Reader::default().read(&self.folder.join(path.as_str()))?.chart()?
+                    }
                     Contents::Inline(json) => Source::new("<inline>", json).chart(Format::Json)?,
                 };
                 self.machine.reload(chart, &mut self.game).map_err(about(name))

@@ -3,6 +3,7 @@
 mod manual;
 mod run;
 mod saves;
+mod tools;
 
 use std::{fs, path::Path, process::Command};
 

@@ -35,7 +35,7 @@ const SYNONYMS: [(&str, &[&str]); 6] = [
             "當前狀態",
         ],
     ),
-    ("on", &["event", "events", "trigger", "事件"]),
+    ("on", &["event", "trigger", "事件"]),
     ("if", &["guard", "condition", "条件", "條件"]),
     ("do", &["action", "actions", "动作", "動作"]),
     ("to", &["next", "nextstate", "target", "次态", "次態", "下一状态", "下一狀態"]),
@@ -157,8 +157,11 @@ impl Header {
         warnings: &mut Vec<Diagnostic>,
     ) -> Vec<Row> {
         let mut columns: BTreeMap<u32, &str> = BTreeMap::new();
+        let has_on = sheet.rows[&self.row].values().any(|heading| key(&heading.text) == Some("on"));
         for (&column, heading) in sheet.rows[&self.row].iter().filter(|(_, cell)| !cell.is_copy) {
-            let key = key(&heading.text);
+            // `events` declares them only in a table that has another column for `on`.
+            let key =
+                key(&heading.text).map(|key| if key == "events" && !has_on { "on" } else { key });
             match key {
                 None => problems.push(unknown(&heading.text)),
                 Some(NOTE) => warnings.push(

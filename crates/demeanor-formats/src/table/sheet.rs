@@ -82,20 +82,6 @@ impl Sheet {
         self.rows.values().next()?.values().next()?.text.place()
     }
 
-    /// A row on one line, and the bytes of one of its cells in that.
-    pub fn excerpt(&self, place: Place) -> (String, std::ops::Range<usize>) {
-        let (mut line, mut span) = (String::new(), 0..0);
-        for (&column, cell) in self.rows.get(&place.line).into_iter().flatten() {
-            line += if line.is_empty() { "" } else { " | " };
-            let start = line.len();
-            line += &cell.text.replace('\n', " ");
-            if column == place.column {
-                span = start..line.len();
-            }
-        }
-        (line, span)
-    }
-
     /// A place as a spreadsheet names it.
     pub fn describe(&self, place: Place) -> String {
         let digits =

@@ -221,7 +221,7 @@ impl Reader<'_> {
             let listed = self.listed(machine, "m_EntryTransitions", None)?;
             entry.transitions =
                 self.transitions(listed, &Source::Node { exit: &exit, on: None }, name, map);
-            add_fallback(&mut entry.transitions, None, &default);
+            add_fallback(&mut entry.transitions, None, Text::new(default, name.place()));
             def.states.insert(0, entry);
         }
         if !is_top && map.targets.contains(&exit) {
@@ -249,7 +249,8 @@ impl Reader<'_> {
         if def.states.last().is_some_and(|last| last.kind.is_some()) {
             def.transitions =
                 self.transitions(listed, &Source::Node { exit, on: Some("done") }, &part.name, map);
-            if add_fallback(&mut def.transitions, Some("done"), entry) {
+            if add_fallback(&mut def.transitions, Some("done"), Text::new(entry, part.name.place()))
+            {
                 let what = "a sub-machine that exits with no transition to take goes to its parent's entry";
                 self.note(what, &part.name, &part.object);
             }
@@ -277,11 +278,11 @@ impl Reader<'_> {
 }
 
 /// Returns whether one was needed.
-fn add_fallback(list: &mut Vec<TransitionDef>, on: Option<&str>, target: &str) -> bool {
+fn add_fallback(list: &mut Vec<TransitionDef>, on: Option<&str>, target: Text) -> bool {
     let is_needed = list.iter().all(|def| def.guard.is_some());
     if is_needed {
         let mut def = TransitionDef::default();
-        (def.on, def.to) = (on.into_iter().map(Text::from).collect(), vec![target.into()]);
+        (def.on, def.to) = (on.into_iter().map(Text::from).collect(), vec![target]);
         list.push(def);
     }
     is_needed

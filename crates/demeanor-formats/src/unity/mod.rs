@@ -151,7 +151,7 @@ impl Reader<'_> {
             for (applies, what) in [
                 (synced.is_some(), "a synced layer is a copy of its source, with its own timing"),
                 (layer.reference("m_Mask").is_some(), "a layer's avatar mask is left out"),
-                (layer.flag("m_BlendingMode"), "an additive layer is an ordinary one"),
+                (layer.flag("m_BlendingMode"), "an additive layer is read as an ordinary one"),
                 (layer.flag("m_IKPass"), "a layer's IK pass is left out"),
                 (is_partial, "a layer's weight is left out"),
             ] {

@@ -151,8 +151,11 @@ impl<'a> Run<'a> {
                             return self.keep(cell, 0, Some(outcome));
                         }
                         Some(_) => {
+                            // One that its own conditions stopped may go again as soon as they allow.
+                            let is_in_vain =
+                                is_real_try && self.foresee(child, host) != Some(false);
                             (tried, position, is_new) =
-                                (tried | i64::from(is_real_try) << position, position + 1, true)
+                                (tried | i64::from(is_in_vain) << position, position + 1, true)
                         }
                     }
                     // Its conditions may have changed since, and that is only seen by looking again.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use demeanor::{Chart, Cx, ErrorKind, EventDef, Host, Machine, StateDef};
+use demeanor::{Chart, Cx, ErrorKind, EventDef, Host, Machine, Place, StateDef};
 use demeanor_formats::{Format, Source};
 use fastrand::Rng;
 
@@ -182,4 +182,78 @@ fn a_chart_survives_being_written_and_read() {
         let written = Source::decode("written", &format.write(&def).unwrap()).unwrap();
         assert_eq!(written.def(format).unwrap(), def, "{}", written.text());
     }
+}
+
+#[test]
+fn a_chart_that_went_through_a_table_is_the_same() {
+    for (seed, format) in
+        (0..CHARTS).zip([Format::Csv, Format::Csv, Format::Csv, Format::Xlsx].into_iter().cycle())
+    {
+        let def = Source::new("random", &random::yaml(seed, true)).def(Format::Yaml).unwrap();
+        let written = Source::decode("written", &format.write(&def).unwrap()).unwrap();
+        assert_eq!(written.def(format).unwrap(), def, "{}", written.text());
+    }
+}
+
+/// What the checker calls impossible must never be seen in a run.
+#[test]
+fn the_checker_is_never_wrong_about_what_cannot_happen() {
+    let mut claims = 0;
+    for seed in 0..CHARTS / 3 {
+        let source = Source::new("random", &random::yaml(seed, true));
+        let mut def = source.def(Format::Yaml).unwrap();
+        let findings = demeanor_tools::check(&def).unwrap();
+        let places = |codes: &[&str]| -> Vec<_> {
+            let found = findings.iter().filter(|finding| codes.contains(&finding.code));
+            found.map(|finding| finding.problem.place).collect()
+        };
+        let (unreachable, dead) =
+            (places(&["unreachable-state"]), places(&["impossible-guard", "shadowed-transition"]));
+        claims += set_traps(&mut def.root, &unreachable, &dead);
+        let mut machine = Machine::with_seed(Chart::new(def).unwrap(), seed);
+        let (mut rng, mut game) = (Rng::with_seed(seed), Game::default());
+        for _ in 0..200 {
+            match Input::random(&mut rng, machine.chart()) {
+                Input::Goto(..) => {
+                    _ = game.true_guards.remove("sees") || game.true_guards.insert("sees".into())
+                }
+                Input::Set(_, value) if value.as_float().is_some_and(|it| !it.is_finite()) => {}
+                input if input.apply(&mut machine, &mut game).is_err() => break,
+                _ => {}
+            }
+            if machine.get("x").unwrap().as_float().is_some_and(f32::is_nan) {
+                break;
+            }
+            assert!(
+                !game.log.contains(&"trap".to_owned()),
+                "seed {seed}: {findings:#?}\n{}",
+                source.text()
+            );
+        }
+    }
+    assert!(claims > 100, "only {claims} claims were tested");
+}
+
+/// Makes the states and transitions at these places run `trap`, and counts them.
+fn set_traps(
+    state: &mut StateDef,
+    states: &[Option<Place>],
+    transitions: &[Option<Place>],
+) -> usize {
+    let mut count = 0;
+    if states.contains(&state.name.place())
+        && state.kind.as_ref().is_none_or(|it| !it.ends_with("history"))
+    {
+        state.enter.get_or_insert_default().push("trap".into());
+        count += 1;
+    }
+    for def in &mut state.transitions {
+        let mut keys = def.on.iter().chain(&def.guard).chain(&def.after).chain(&def.every);
+        if keys.any(|key| transitions.contains(&key.place())) {
+            def.actions.push("trap".into());
+            count += 1;
+        }
+    }
+    count
+        + state.states.iter_mut().map(|child| set_traps(child, states, transitions)).sum::<usize>()
 }

@@ -211,3 +211,15 @@ fn a_crowd_lists_who_runs_a_task_until_the_game_finishes_it() {
         agents.map(|agent| vec![agent])
     );
 }
+
+#[test]
+fn a_reactive_selector_goes_back_to_a_child_whose_condition_was_false_for_one_tick() {
+    let mut rig = Rig::new(
+        "
+        params: { near: true }
+        tree: { reactive-selector: [{ reactive-sequence: [{ if: near }, { task: bite }] }, { task: roam }] }",
+    );
+    assert_eq!(rig.tick(0.1), ">bite");
+    assert_eq!(rig.set("near", false), "!bite >roam");
+    assert_eq!(rig.set("near", true), "!roam >bite");
+}

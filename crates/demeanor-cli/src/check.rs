@@ -1,0 +1,79 @@
+//! `demeanor check`.
+
+use std::path::{Path, PathBuf};
+
+use demeanor_formats::{Severity, Source};
+use demeanor_tools::Finding;
+use serde_json::{Value as Json, json};
+
+use crate::{console, input::Reader};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The chart files
+    #[arg(required = true, value_name = "CHART")]
+    charts: Vec<PathBuf>,
+    /// Print the findings as a JSON array
+    #[arg(long)]
+    json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    reader: Reader,
+}
+
+/// Returns whether all went well.
+pub fn check(options: &Options) -> bool {
+    let (mut objects, mut errors, mut warnings) = (Vec::new(), 0, 0);
+    for path in &options.charts {
+        let (source, mut findings) = findings(path, &options.reader);
+        errors += findings.iter().filter(|finding| finding.is_error).count();
+        warnings += findings.iter().filter(|finding| !finding.is_error).count();
+        objects.extend(findings.iter().map(|finding| object(finding, &source)));
+        if !options.json && !findings.is_empty() {
+            findings.iter_mut().for_each(|it| it.problem.message += &format!(" [{}]", it.code));
+            console::report(
+                &source.report(findings.iter().map(|it| (severity(it), &it.problem)), true),
+            );
+        }
+    }
+    let count =
+        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    if options.json {
+        console::print(&format!("{:#}\n", json!(objects)));
+    } else if errors + warnings > 0 {
+        console::print(&format!("{} and {}\n", count(errors, "error"), count(warnings, "warning")));
+    }
+    errors == 0 && !(options.deny_warnings && warnings > 0)
+}
+
+fn findings(path: &Path, reader: &Reader) -> (Source, Vec<Finding>) {
+    let checked = reader.read(path).and_then(|input| {
+        let findings =
+            demeanor_tools::check(&input.def).map_err(|error| input.source.refusal(&error))?;
+        Ok((input.source, findings))
+    });
+    checked.unwrap_or_else(|error| {
+        (error.contents().clone(), error.diagnostics().iter().cloned().map(Finding::from).collect())
+    })
+}
+
+fn severity(finding: &Finding) -> Severity {
+    if finding.is_error { Severity::Error } else { Severity::Warning }
+}
+
+fn object(finding: &Finding, source: &Source) -> Json {
+    let Finding { code, is_error, problem, .. } = finding;
+    let cell = problem.place.and_then(|place| source.describe_cell(place));
+    json!({
+        "severity": if *is_error { "error" } else { "warning" },
+        "code": code,
+        "state": problem.state,
+        "message": cell.map_or(problem.message.clone(), |cell| format!("{cell}: {}", problem.message)),
+        "file": source.name(),
+        "line": problem.place.map(|place| place.line),
+        "column": problem.place.map(|place| place.column),
+        "help": problem.help,
+    })
+}

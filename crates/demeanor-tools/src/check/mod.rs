@@ -1,0 +1,129 @@
+//! Finds mistakes before the game runs. Where a check cannot be sure, it says nothing.
+
+mod loops;
+mod range;
+mod reach;
+mod similar;
+mod solver;
+mod transitions;
+mod witness;
+
+use demeanor::{
+    Chart, ChartDef, Diagnostic, Place, Result,
+    tooling::{Link, Outline},
+};
+use solver::Solver;
+
+use crate::nesting::{Nesting, ROOT};
+
+/// The codes that a chart can `allow`.
+pub const CODES: [&str; 8] = [
+    "unreachable-state",
+    "dead-end",
+    "impossible-guard",
+    "shadowed-transition",
+    "endless-loop",
+    "does-nothing",
+    "unused-param",
+    "similar-states",
+];
+
+/// A likely mistake.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// One of [`CODES`], or `invalid-chart`.
+    pub code: &'static str,
+    /// Whether it would make a running machine fail, rather than merely surprise.
+    pub is_error: bool,
+    /// What it is, where, and how to fix it.
+    pub problem: Diagnostic,
+}
+
+impl From<Diagnostic> for Finding {
+    /// A problem that keeps a chart from loading.
+    fn from(problem: Diagnostic) -> Self {
+        Self { code: "invalid-chart", is_error: true, problem }
+    }
+}
+
+/// The findings in file order. It is an error if the chart does not compile.
+pub fn check(def: &ChartDef) -> Result<Vec<Finding>> {
+    let chart = Chart::new(def.clone())?;
+    let outline = &Outline::of(&chart);
+    let mut checker = Checker { outline, solver: Solver::new(outline), findings: Vec::new() };
+    checker.allowances();
+    let live = checker.transitions();
+    let reached = checker.reach(&live);
+    checker.loops(&live, &reached);
+    checker.unused_params();
+    checker.similar_states(def);
+    checker.findings.sort_by_key(|finding| finding.problem.place);
+    Ok(checker.findings)
+}
+
+struct Checker<'a> {
+    outline: &'a Outline<'a>,
+    solver: Solver<'a>,
+    findings: Vec<Finding>,
+}
+
+impl Checker<'_> {
+    fn allows(&self, code: &str, state: usize) -> bool {
+        let mut allowed =
+            self.outline.lineage(state).flat_map(|it| &self.outline.states[it].def.allow);
+        allowed.any(|allowed| allowed.as_str() == code)
+    }
+
+    fn report(&mut self, code: &'static str, state: usize, mut problem: Diagnostic) {
+        if !self.allows(code, state) {
+            problem.state = (state != ROOT).then(|| self.outline.path(state));
+            self.findings.push(Finding { code, is_error: code == "endless-loop", problem });
+        }
+    }
+
+    fn allowances(&mut self) {
+        let allowed = self.outline.states.iter().flat_map(|state| &state.def.allow);
+        for code in allowed.filter(|code| !CODES.contains(&code.as_str())) {
+            let finding = Diagnostic::unknown("code", code, CODES).at(code.place()).into();
+            self.findings.push(finding);
+        }
+    }
+
+    fn unused_params(&mut self) {
+        let params = self.outline.chart.def().params.iter().enumerate();
+        for (_, param) in params.filter(|(index, _)| !self.outline.is_used(*index)) {
+            let problem = Diagnostic::new(format!("the parameter `{}` is never used", param.name));
+            self.report(
+                "unused-param",
+                ROOT,
+                problem.at(param.name.place()).help("remove it, or use it in a guard"),
+            );
+        }
+    }
+
+    /// States by their paths, as in "`a`, `b` and `c`".
+    fn listing(&self, states: &[usize]) -> String {
+        const MOST: usize = 8;
+        let name = |&state: &usize| {
+            if state == ROOT {
+                "the root".to_owned()
+            } else {
+                format!("`{}`", self.outline.path(state))
+            }
+        };
+        let mut names: Vec<String> = states.iter().take(MOST).map(name).collect();
+        names.extend((states.len() > MOST).then(|| format!("{} more", states.len() - MOST)));
+        match names.split_last() {
+            Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+            _ => names.concat(),
+        }
+    }
+}
+
+/// The place of a transition's first key.
+fn place_of(link: &Link) -> Option<Place> {
+    let def = link.def;
+    let keys = def.on.iter().chain(&def.guard).chain(&def.after).chain(&def.every).chain(&def.to);
+    keys.filter_map(|text| text.place()).min().or(def.start.place())
+}

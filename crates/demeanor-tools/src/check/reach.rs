@@ -1,0 +1,106 @@
+//! States that nothing enters, and states that nothing leaves.
+
+use std::collections::HashMap;
+
+use demeanor::{Diagnostic, tooling::Kind};
+
+use super::{
+    Checker,
+    transitions::{Live, LiveWays},
+};
+use crate::nesting::{Nesting, ROOT};
+
+impl Checker<'_> {
+    /// Returns which states can be active.
+    pub(super) fn reach(&mut self, live: &LiveWays) -> Vec<bool> {
+        let reached = self.flood(live);
+        let outline = self.outline;
+        // The ways that leave a region, by the parallel state that it is in.
+        let mut crossing: HashMap<usize, Vec<Live>> = HashMap::new();
+        for live in live.iter().flatten().filter(|it| reached[it.link.source]) {
+            for &[region, outer] in
+                outline.lineage(live.link.source).collect::<Vec<_>>().array_windows()
+            {
+                if outline.is_parallel(outer)
+                    && live
+                        .way
+                        .targets
+                        .iter()
+                        .any(|&it| it == region || !outline.covers(region, it))
+                {
+                    crossing.entry(outer).or_default().push(*live);
+                }
+            }
+        }
+        for (state, def) in outline.states.iter().enumerate().skip(1) {
+            let (name, at) = (&def.def.name, def.def.name.place());
+            let has_alternative = || {
+                let exclusive =
+                    outline.lineage(state).skip(1).filter(|&it| !outline.is_parallel(it));
+                exclusive.into_iter().any(|it| outline.children(it).nth(1).is_some())
+            };
+            let mut ways = outline
+                .lineage(state)
+                .flat_map(|it| live[it].iter().chain(crossing.get(&it).into_iter().flatten()));
+            if !reached[state] && def.parent.is_some_and(|parent| reached[parent]) {
+                let help =
+                    "add a transition to it, or `allow: unreachable-state` if the game uses `goto`";
+                self.report(
+                    "unreachable-state",
+                    state,
+                    Diagnostic::new(format!("nothing leads to `{name}`")).at(at).help(help),
+                );
+            } else if reached[state]
+                && def.kind == Kind::Ordinary
+                && outline.is_leaf(state)
+                && has_alternative()
+                && !ways.any(|it| self.may_leave(state, it))
+            {
+                let help = "add a transition out of it, or `type: final` or `allow: dead-end` if it is the end";
+                self.report(
+                    "dead-end",
+                    state,
+                    Diagnostic::new(format!("nothing leads out of `{name}`")).at(at).help(help),
+                );
+            }
+        }
+        reached
+    }
+
+    fn may_leave(&self, leaf: usize, live: &Live) -> bool {
+        let outline = self.outline;
+        live.way.targets.iter().any(|&target| {
+            let restarts = live.way.restarts
+                || target != live.link.source && outline.covers(target, live.link.source);
+            outline.excludes(leaf, target)
+                || restarts && target != leaf && outline.covers(target, leaf)
+        })
+    }
+
+    /// It errs towards too many: a region may be entered by default whenever another is entered.
+    fn flood(&self, live: &LiveWays) -> Vec<bool> {
+        let (outline, count) = (self.outline, self.outline.states.len());
+        let (mut reached, mut targeted) = (vec![false; count], vec![false; count]);
+        let is_entry = |&state: &usize| {
+            outline.states[state].def.allow.iter().any(|it| it.as_str() == "unreachable-state")
+        };
+        let mut open: Vec<usize> = (0..count)
+            .filter(is_entry)
+            .flat_map(|it| it..outline.states[it].end)
+            .chain([ROOT])
+            .collect();
+        while let Some(target) = open.pop() {
+            if std::mem::replace(&mut targeted[target], true) {
+                continue;
+            }
+            open.extend(outline.defaults(target));
+            for state in outline.lineage(target) {
+                if !std::mem::replace(&mut reached[state], true) {
+                    open.extend(live[state].iter().flat_map(|it| &it.way.targets));
+                    open.extend(outline.children(state).filter(|_| outline.is_parallel(state)));
+                }
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,88 @@
+//! States that repeat each other, and could share a template.
+
+use std::collections::{BTreeMap, HashSet};
+
+use demeanor::{
+    ChartDef, Diagnostic, StateDef,
+    def::{ActionDef, Text},
+};
+
+use super::Checker;
+
+impl Checker<'_> {
+    /// `def` still has its templates, which tells the states that were written out in full.
+    pub(super) fn similar_states(&mut self, def: &ChartDef) {
+        fn collect(state: &StateDef, path: &str, found: &mut HashSet<String>) {
+            for child in &state.states {
+                let path = format!("{path}{}", child.name);
+                collect(child, &format!("{path}/"), found);
+                found.extend((child.template.is_none() && child.states.is_empty()).then_some(path));
+            }
+        }
+        let mut written_out = HashSet::new();
+        collect(&def.root, "", &mut written_out);
+
+        // States with the same keys, each with its values.
+        let mut groups: BTreeMap<Vec<String>, Vec<(usize, Vec<String>)>> = BTreeMap::new();
+        for (state, it) in self.outline.states.iter().enumerate() {
+            if written_out.contains(&self.outline.path(state))
+                && !self.allows("similar-states", state)
+            {
+                let (keys, values) = keys_and_values(it.def).into_iter().unzip();
+                groups.entry(keys).or_default().push((state, values));
+            }
+        }
+        for (keys, group) in groups {
+            let (first, values) = &group[0];
+            let shared = (0..keys.len())
+                .filter(|&at| group.iter().all(|(_, other)| other[at] == values[at]))
+                .count();
+            let differing = keys.len() - shared;
+            let is_worth_it = match group.len() {
+                1 => false,
+                2 => shared >= 6 && shared >= 2 * differing,
+                _ => shared >= 3 && shared >= differing,
+            };
+            if is_worth_it {
+                let states: Vec<usize> = group.iter().map(|(state, _)| *state).collect();
+                let problem =
+                    Diagnostic::new(format!("{} repeat each other", self.listing(&states)));
+                let help = "move what they share to a template and `use` it, or to a parent state";
+                self.report(
+                    "similar-states",
+                    *first,
+                    problem.at(self.outline.states[*first].def.name.place()).help(help),
+                );
+            }
+        }
+    }
+}
+
+/// A transition's events count as its key, since they say what it is for.
+fn keys_and_values(state: &StateDef) -> Vec<(String, String)> {
+    let texts = |texts: &[Text]| texts.iter().map(Text::as_str).collect::<Vec<_>>().join(", ");
+    let actions = |actions: &[ActionDef]| {
+        actions.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    };
+    let one = |text: &Option<Text>| texts(text.as_slice());
+    let mut pairs = vec![
+        ("enter".to_owned(), actions(state.enter.as_deref().unwrap_or_default())),
+        ("exit".to_owned(), actions(state.exit.as_deref().unwrap_or_default())),
+        ("lock".to_owned(), one(&state.lock)),
+    ];
+    for def in &state.transitions {
+        let keys = [
+            ("on", texts(&def.on)),
+            ("if", one(&def.guard)),
+            ("after", one(&def.after)),
+            ("before", one(&def.before)),
+            ("every", one(&def.every)),
+            ("cooldown", one(&def.cooldown)),
+            ("to", def.destinations().into_iter().map(Text::as_str).collect::<Vec<_>>().join(", ")),
+            ("do", actions(&def.actions)),
+        ];
+        pairs.extend(keys.map(|(key, value)| (format!("{} {key}", texts(&def.on)), value)));
+    }
+    pairs.retain(|(_, value)| !value.is_empty());
+    pairs
+}

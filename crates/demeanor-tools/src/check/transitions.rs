@@ -1,0 +1,259 @@
+//! Transitions that never fire, or that change nothing.
+
+use demeanor::{
+    Diagnostic,
+    def::Text,
+    tooling::{Kind, Link, Wait, Way},
+};
+
+use super::{Checker, place_of, solver::Goal};
+use crate::nesting::Nesting;
+
+/// A transition is compared with this many of those that come before it.
+const MOST_RIVALS: usize = 64;
+
+/// A transition's way that can be taken.
+#[derive(Clone, Copy)]
+pub(super) struct Live<'a> {
+    pub index: usize,
+    pub link: &'a Link<'a>,
+    pub way: &'a Way<'a>,
+}
+
+/// For each state, its own.
+pub(super) type LiveWays<'a> = Vec<Vec<Live<'a>>>;
+
+impl<'a> Checker<'a> {
+    pub(super) fn transitions(&mut self) -> LiveWays<'a> {
+        let outline = self.outline;
+        let mut live = vec![Vec::new(); outline.states.len()];
+        let locked: Vec<usize> =
+            (0..live.len()).filter(|&it| outline.states[it].def.lock.is_some()).collect();
+        let forced: Vec<Vec<usize>> = outline
+            .states
+            .iter()
+            .map(|it| it.links.clone().filter(|&at| outline.links[at].is_forced).collect())
+            .collect();
+        for (source, state) in
+            outline.states.iter().enumerate().filter(|(_, it)| !it.links.is_empty())
+        {
+            let may_be_locked = locked.iter().any(|&other| !outline.excludes(source, other));
+            let outer: Vec<usize> =
+                outline.lineage(source).skip(1).flat_map(|it| forced[it].iter().copied()).collect();
+            for index in state.links.clone() {
+                let link = &outline.links[index];
+                let goal = (self.solver.guard(link.guard, index), true);
+                let rivals = state.links.clone().chain(outer.iter().copied());
+                if self.is_impossible(link, goal)
+                    || self.is_shadowed(index, goal, rivals, may_be_locked)
+                {
+                    continue;
+                }
+                self.does_nothing(index);
+                for way in &link.ways {
+                    let own = (self.solver.guard(way.guard, index), true);
+                    match way.option.and_then(|option| option.guard.as_ref()) {
+                        Some(text) if self.solver.is_impossible(&[goal, own], source) => {
+                            self.report("impossible-guard", source, never_true(text));
+                        }
+                        _ => live[source].push(Live { index, link, way }),
+                    }
+                }
+            }
+        }
+        live
+    }
+
+    fn is_impossible(&mut self, link: &Link, goal: Goal) -> bool {
+        let (outline, def) = (self.outline, link.def);
+        let can_complete = || {
+            let has_final = |it: usize| outline.states[it].kind == Kind::Final;
+            outline.states[link.source].def.tree.is_some()
+                || (link.source + 1..outline.states[link.source].end).any(has_final)
+        };
+        let problem = match (&def.guard, link.after, link.before, &def.on[..]) {
+            (Some(guard), ..) if self.solver.is_impossible(&[goal], link.source) => {
+                never_true(guard)
+            }
+            (_, after, Wait::Nanos(before), _) if before <= earliest(after) => {
+                let problem =
+                    Diagnostic::new("this transition's window closes as soon as it opens");
+                problem.at(place_of(link)).help("make `before` later than `after`")
+            }
+            (.., [event]) if event.as_str() == "done" && !can_complete() => {
+                let problem = Diagnostic::new(
+                    "this state is never `done`, since it has no final child and no tree",
+                );
+                problem
+                    .at(event.place())
+                    .help("add a child with `type: final`, or give the event another name")
+            }
+            _ => return false,
+        };
+        self.report("impossible-guard", link.source, problem);
+        true
+    }
+
+    fn is_shadowed(
+        &mut self,
+        index: usize,
+        goal: Goal,
+        rivals: impl Iterator<Item = usize>,
+        may_be_locked: bool,
+    ) -> bool {
+        let (links, mut goals) = (&self.outline.links, vec![goal]);
+        let link = &links[index];
+        let beats = |&rival: &usize| {
+            rival != index && always_beats(&links[rival], link, rival < index, may_be_locked)
+        };
+        let rivals: Vec<usize> = rivals.filter(beats).take(MOST_RIVALS).collect();
+        goals.extend(
+            rivals.iter().map(|&rival| (self.solver.guard(links[rival].guard, rival), false)),
+        );
+        if rivals.is_empty() || !self.solver.is_impossible(&goals, link.source) {
+            return false;
+        }
+        let alone = (0..rivals.len())
+            .find(|&at| self.solver.is_impossible(&[goal, goals[at + 1]], link.source));
+        let winner = alone.map_or("earlier transitions cover all of its cases".to_owned(), |at| {
+            let def = links[rivals[at]].def;
+            let to = def.to.iter().map(|target| format!("to {target}"));
+            let words: Vec<String> =
+                [def.label()].into_iter().chain(to).filter(|it| !it.is_empty()).collect();
+            format!("`{}` always comes first", words.join(", "))
+        });
+        let problem = Diagnostic::new(format!("this transition never fires, because {winner}"))
+            .at(place_of(link));
+        self.report(
+            "shadowed-transition",
+            link.source,
+            problem.help("move it up, narrow the other, or remove it"),
+        );
+        true
+    }
+
+    fn does_nothing(&mut self, index: usize) {
+        let outline = self.outline;
+        let link = &outline.links[index];
+        let [way] = &link.ways[..] else { return };
+        let stays = way.targets.iter().all(|&target| target == link.source)
+            && (way.targets.is_empty() || !way.restarts);
+        if !stays || !link.def.actions.is_empty() || way.option.is_some() {
+            return;
+        }
+        // Such a transition may be there to keep others from firing.
+        let own_end = outline.states[link.source].links.end;
+        let outer =
+            outline.lineage(link.source).skip(1).flat_map(|it| outline.states[it].links.clone());
+        let is_timer = link.after != Wait::None || link.every != Wait::None;
+        let blocks = match link.events[..] {
+            _ if link.is_listener => false,
+            [] => {
+                !is_timer
+                    && !way.targets.is_empty()
+                    && outline.links[index + 1..own_end].iter().any(|it| it.events.is_empty())
+            }
+            _ => {
+                let is_buffered = |name: &str| {
+                    outline
+                        .chart
+                        .def()
+                        .events
+                        .iter()
+                        .any(|it| it.buffer.is_some() && name.starts_with(&*it.name))
+                };
+                let overlaps = |other: &Link| {
+                    other
+                        .events
+                        .iter()
+                        .any(|a| link.events.iter().any(|b| a.start < b.end && b.start < a.end))
+                };
+                link.def.on.iter().any(|name| is_buffered(name))
+                    || (index + 1..own_end)
+                        .chain(outer)
+                        .map(|at| &outline.links[at])
+                        .any(|it| !it.is_listener && overlaps(it))
+            }
+        };
+        let (why, help) = match way.targets[..] {
+            [] => ("it has no `to` and no `do`", "add one, or remove it"),
+            _ => (
+                "its target is already active",
+                "add `reenter: true` to restart the state, or remove it",
+            ),
+        };
+        if !blocks {
+            let problem = Diagnostic::new(format!("this transition does nothing: {why}"));
+            self.report("does-nothing", link.source, problem.at(place_of(link)).help(help));
+        }
+    }
+}
+
+fn never_true(guard: &Text) -> Diagnostic {
+    let problem =
+        Diagnostic::new(format!("the guard `{guard}` is never true here")).at(guard.place());
+    problem.help("check its numbers, and whether an `and` should be an `or`")
+}
+
+fn earliest(wait: Wait) -> i64 {
+    if let Wait::Nanos(length) = wait { length } else { 0 }
+}
+
+/// Whether `link` cannot fire while the guard of `rival`, from its list or a forced one from
+/// further out, holds.
+fn always_beats(rival: &Link, link: &Link, is_earlier: bool, may_be_locked: bool) -> bool {
+    let is_own = rival.source == link.source;
+    let takes_all = || {
+        link.events
+            .iter()
+            .all(|a| rival.events.iter().any(|b| b.start <= a.start && a.end <= b.end))
+    };
+    let is_eventless = rival.events.is_empty();
+    if !(is_eventless || !link.events.is_empty() && takes_all()) || rival.is_listener {
+        return false;
+    }
+    let ([way], Wait::None, Wait::None) = (&rival.ways[..], rival.cooldown, rival.every) else {
+        return false;
+    };
+    let opens = earliest(if link.after == Wait::None { link.every } else { link.after });
+    let is_open = match rival.after {
+        Wait::None => true,
+        Wait::Nanos(after) => is_own && after <= opens && (!is_eventless || way.leaves_source),
+        Wait::Varies => false,
+    } && match (rival.before, link.before) {
+        (Wait::None, _) => true,
+        (Wait::Nanos(closes), Wait::Nanos(own)) => is_own && own <= closes,
+        _ => false,
+    } && (!rival.is_next_frame || is_own && link.is_next_frame);
+    // A lock that stops one of two that exit the same states stops the other too.
+    let exits_the_same = || {
+        !link.is_forced && way.exits.is_some() && link.ways.iter().all(|own| own.exits == way.exits)
+    };
+    let is_free = rival.is_forced || !may_be_locked || way.targets.is_empty() || exits_the_same();
+    let outranks = !link.is_listener
+        && if is_own {
+            (rival.is_forced, is_earlier) > (link.is_forced, false)
+        } else {
+            !link.is_forced
+        };
+    let comes_first = match is_eventless {
+        false => outranks,
+        // It has left before the other gets its turn.
+        true if way.leaves_source && is_own => {
+            let is_sooner = rival.guard.is_none()
+                && earliest(rival.after) < opens
+                && !rival.is_next_frame
+                && !may_be_locked;
+            outranks || !link.events.is_empty() || is_sooner
+        }
+        // It fires, or else holds and so passes over those that have a target.
+        true => {
+            is_own
+                && outranks
+                && link.events.is_empty()
+                && !link.is_forced
+                && link.ways.iter().all(|it| !it.targets.is_empty())
+        }
+    };
+    way.option.is_none() && is_open && is_free && comes_first
+}

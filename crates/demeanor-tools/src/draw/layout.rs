@@ -1,0 +1,177 @@
+//! Gives each shape and arrow its place.
+
+use demeanor::{Diagnostic, Error, ErrorKind, Result, tooling::Kind};
+use merman_layout_elk as elk;
+use unicode_width::UnicodeWidthChar;
+
+use super::{Diagram, Form, Shape, words::wrapped};
+use crate::nesting::ROOT;
+
+pub(super) const TITLE_SIZE: f64 = 14.0;
+pub(super) const TITLE_HEIGHT: f64 = 32.0;
+pub(super) const LINE_SIZE: f64 = 11.0;
+pub(super) const LINE_HEIGHT: f64 = 15.0;
+pub(super) const PADDING: f64 = 12.0;
+/// The room for a history or final mark before a title.
+pub(super) const MARK_WIDTH: f64 = 26.0;
+
+const ARROW_GAP: f64 = 10.0;
+
+/// A diagram with more shapes and arrows than this is refused.
+const LARGEST: usize = 12_000;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Route {
+    pub points: Vec<(f64, f64)>,
+    pub label: Option<Rect>,
+}
+
+pub(super) struct Layout {
+    pub shapes: Vec<Rect>,
+    pub arrows: Vec<Route>,
+}
+
+/// No font is at hand, so this takes each character to be as wide as it is likely to get.
+pub(super) fn title_width(title: &str) -> f64 {
+    let ems = title.chars().map(|letter| match letter {
+        'i' | 'l' | 'j' | 't' | 'f' | 'r' | ' ' | '-' | '.' => 0.45,
+        'm' | 'w' | 'M' | 'W' => 1.05,
+        'A'..='Z' => 0.8,
+        _ => [0.0, 0.69, 1.05][letter.width().unwrap_or(1).min(2)],
+    });
+    ems.sum::<f64>() * TITLE_SIZE
+}
+
+/// The width and height of lines in a font of fixed width.
+pub(super) fn block(lines: &[String]) -> (f64, f64) {
+    let ems = |line: &String| {
+        line.chars().map(|it| [0.0, 0.61, 1.05][it.width().unwrap_or(1).min(2)]).sum::<f64>()
+    };
+    (lines.iter().map(ems).fold(0.0, f64::max) * LINE_SIZE, lines.len() as f64 * LINE_HEIGHT)
+}
+
+impl Shape {
+    pub(super) fn has_mark(&self) -> bool {
+        matches!(self.form, Form::State(Kind::Final | Kind::History | Kind::DeepHistory))
+    }
+
+    /// The size of its title and lines.
+    pub(super) fn head(&self) -> (f64, f64) {
+        let (width, height) = block(&wrapped(&self.lines));
+        let title = title_width(&self.title) + if self.has_mark() { MARK_WIDTH } else { 0.0 };
+        match self.form {
+            Form::Initial => (14.0, 14.0),
+            _ if self.lines.is_empty() => (title.max(40.0) + 2.0 * PADDING, TITLE_HEIGHT),
+            _ => (title.max(width) + 2.0 * PADDING, TITLE_HEIGHT + height + PADDING),
+        }
+    }
+}
+
+/// Tries it downwards and sideways, and takes the one that a screen shows larger.
+pub(super) fn lay_out(diagram: &Diagram) -> Result<Layout> {
+    if diagram.shapes.len() + diagram.arrows.len() > LARGEST {
+        return Err(refuse(format!("a picture holds at most {LARGEST} states and arrows")));
+    }
+    let shrinkage = |layout: &Layout| {
+        let reach = layout.shapes.iter().map(|it| ((it.x + it.width) / 1.25).max(it.y + it.height));
+        reach.fold(0.0, f64::max)
+    };
+    let (down, right) =
+        (flow(diagram, elk::Direction::Down)?, flow(diagram, elk::Direction::Right)?);
+    Ok(if shrinkage(&down) <= shrinkage(&right) { down } else { right })
+}
+
+fn refuse(message: String) -> Error {
+    let problem = Diagnostic::new(message).help("draw `.dot` or `.mmd` instead");
+    Error::new(ErrorKind::InvalidChart, [problem])
+}
+
+fn flow(diagram: &Diagram, direction: elk::Direction) -> Result<Layout> {
+    let mut graph = elk::Graph { id: "root".to_owned(), direction, ..elk::Graph::default() };
+    graph.spacing = elk::Spacing { node_node: 28.0, layer_layer: 28.0, ..graph.spacing };
+    let mut sizes: Vec<(f64, f64)> = diagram.shapes.iter().map(Shape::head).collect();
+    // A side that many arrows meet is made long enough to tell them apart.
+    let mut ends = vec![0.0; sizes.len()];
+    for end in diagram.arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]) {
+        ends[end] += ARROW_GAP;
+        let (width, height) = &mut sizes[end];
+        let side = if direction == elk::Direction::Down { width } else { height };
+        if diagram.shapes[end].children.is_empty() && diagram.shapes[end].form != Form::Initial {
+            *side = side.max(ends[end] + PADDING);
+        }
+    }
+    add_children(diagram, ROOT, &sizes, &mut graph.nodes);
+    graph.edges.extend(diagram.arrows.iter().enumerate().map(|(index, arrow)| {
+        let (width, height) = block(&wrapped(&arrow.lines));
+        elk::Edge {
+            id: format!("e{index}"),
+            source: arrow.from.to_string(),
+            target: arrow.to.to_string(),
+            label: (!arrow.lines.is_empty())
+                .then_some(elk::Label { width: width + 8.0, height: height + 4.0 }),
+            terminal_labels: Vec::new(),
+            minlen: 1,
+            inside_self_loops_yo: false,
+        }
+    }));
+    let result = elk::layout(&graph)
+        .map_err(|error| refuse(format!("cannot lay the diagram out: {error}")))?;
+
+    let (shapes, arrows) =
+        (vec![Rect::default(); diagram.shapes.len()], vec![Route::default(); diagram.arrows.len()]);
+    let mut layout = Layout { shapes, arrows };
+    for elk::NodeLayout { id, x, y, width, height } in result.nodes {
+        // These are placed by their centres.
+        let rect = Rect { x: x - width / 2.0, y: y - height / 2.0, width, height };
+        id.parse().into_iter().for_each(|at: usize| layout.shapes[at] = rect);
+    }
+    for edge in result.edges {
+        let label = edge.labels.first().map(|it| Rect {
+            x: it.x,
+            y: it.y,
+            width: it.width,
+            height: it.height,
+        });
+        let route =
+            Route { points: edge.points.iter().map(|point| (point.x, point.y)).collect(), label };
+        if let Ok(at) = edge.id[1..].parse::<usize>() {
+            layout.arrows[at] = route;
+        }
+    }
+    Ok(layout)
+}
+
+fn add_children(
+    diagram: &Diagram,
+    parent: usize,
+    sizes: &[(f64, f64)],
+    nodes: &mut Vec<elk::Node>,
+) {
+    for &index in &diagram.shapes[parent].children {
+        let shape = &diagram.shapes[index];
+        let ((width, height), is_group) = (sizes[index], !shape.children.is_empty());
+        nodes.push(elk::Node {
+            id: index.to_string(),
+            kind: if is_group { elk::NodeKind::Group } else { elk::NodeKind::Leaf },
+            label_text: None,
+            container: elk::ContainerNodeOptions::default(),
+            width,
+            height,
+            parent: (parent != ROOT).then(|| parent.to_string()),
+            direction: None,
+            hierarchy_handling: None,
+            layer_constraint: None,
+            port_alignment: None,
+            label: is_group.then_some(elk::Label { width, height: height - PADDING }),
+        });
+        add_children(diagram, index, sizes, nodes);
+    }
+}

@@ -1,0 +1,108 @@
+//! Diagrams.
+
+use demeanor_formats::{Format, Source};
+use demeanor_tools::Diagram;
+use roxmltree::{Document, Node};
+
+const NESTED: &str = "
+states:
+  游戏:
+    type: parallel
+    transitions: [{ on: 暂停, to: paused }, { on: reset, to: 站立 }]
+    states:
+      腿: { states: { 站立: { transitions: [{ on: 跑, to: 奔跑, do: 喘气 }] }, 奔跑: { transitions: [{ after: 1s, to: 腿 }] } } }
+      arms: { enter: [a, b], states: { rest: { transitions: [{ on: wave, to: over }] }, over: { type: final } } }
+      last: { type: deep-history }
+  paused: { transitions: [{ on: resume, to: last }, { on: poke, to: paused, reenter: true }] }";
+
+fn diagram(yaml: &str) -> Diagram {
+    Diagram::of(&Source::new("test", yaml).chart(Format::Yaml).unwrap())
+}
+
+/// Left, top, right and bottom.
+fn edges(rect: Node) -> [f32; 4] {
+    let [x, y, width, height] = ["x", "y", "width", "height"]
+        .map(|key| rect.attribute(key).unwrap().parse::<f32>().unwrap());
+    [x, y, x + width, y + height]
+}
+
+#[test]
+fn each_state_lies_inside_its_parent_and_clear_of_its_siblings_and_of_labels() {
+    let examples = std::fs::read_dir("../../charts").unwrap().map(|entry| entry.unwrap().path());
+    let examples = examples
+        .filter(|path| path.extension().unwrap() == "yaml" && !path.ends_with("duelist.yaml"));
+    for yaml in
+        examples.map(|path| std::fs::read_to_string(path).unwrap()).chain([NESTED.to_owned()])
+    {
+        let chart = Source::new("test", &yaml).chart(Format::Yaml).unwrap();
+        let svg = Diagram::of(&chart).svg().unwrap();
+        let document = Document::parse(&svg).unwrap();
+        let place = |index: usize| {
+            let group = document
+                .descendants()
+                .find(|it| it.attribute("data-state") == Some(&index.to_string()));
+            edges(group.unwrap().first_child().unwrap())
+        };
+        let overlap =
+            |a: [f32; 4], b: [f32; 4]| a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+        let labels: Vec<_> = document
+            .descendants()
+            .filter(|it| it.attribute("class") == Some("label"))
+            .map(edges)
+            .collect();
+        for state in chart.states() {
+            let own = place(state.index());
+            if let Some(outer) = state.parent().map(|parent| place(parent.index())) {
+                assert!(
+                    outer[0] < own[0]
+                        && outer[1] < own[1]
+                        && own[2] < outer[2]
+                        && own[3] < outer[3],
+                    "{state}"
+                );
+            }
+            let siblings =
+                chart.states().filter(|other| other.parent() == state.parent() && *other != state);
+            assert!(
+                !siblings.into_iter().any(|other| overlap(own, place(other.index()))),
+                "{state}"
+            );
+            let is_leaf = chart.states().all(|other| other.parent() != Some(state));
+            assert!(!(is_leaf && labels.iter().any(|&label| overlap(own, label))), "{state}");
+        }
+        assert!(labels.iter().all(|&a| labels.iter().filter(|&&b| overlap(a, b)).count() == 1));
+    }
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let diagram = diagram(
+        r#"states: { '<script>"a" & \': { transitions: [{ on: "x\ny; }", to: '<script>"a" & \', reenter: true }] } }"#,
+    );
+    let svg = diagram.svg().unwrap();
+    let document = Document::parse(&svg).unwrap();
+    assert!(document.descendants().any(|node| node.text() == Some(r#"<script>"a" & \"#)));
+    assert!(diagram.mermaid().contains("state \"#60;script#62;#34;a#34; #38; #92;\" as s1"));
+    assert!(diagram.mermaid().contains("s1 --> s1 : x y#59; #125;"));
+    assert!(diagram.dot().contains(r#"s1 [label="<script>\"a\" &amp; \\"]"#));
+}
+
+#[test]
+fn mermaid_and_dot_have_the_nesting_and_the_marks() {
+    let (mermaid, dot) = (diagram(NESTED).mermaid(), diagram(NESTED).dot());
+    for part in [
+        "state \"游戏\" as s1 {",
+        "\n        --\n",
+        "[*] --> s3",
+        "s7 --> [*]",
+        "(H#42;) last",
+        "s3 --> s4 : 跑 / 喘气",
+    ] {
+        assert!(mermaid.contains(part), "{part} in {mermaid}");
+    }
+    for part in
+        ["subgraph cluster_2", "rounded,dashed", "peripheries=2", "(H*) last", "ltail=cluster_1"]
+    {
+        assert!(dot.contains(part), "{part} in {dot}");
+    }
+}
