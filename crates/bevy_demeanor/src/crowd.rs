@@ -121,7 +121,12 @@ pub(crate) fn unseat(
     }
 }
 
-pub(crate) fn tick(time: Res<Time>, mut crowds: Query<(Entity, &mut Agents)>, mut out: Reporter) {
+pub(crate) fn tick(
+    time: Res<Time>,
+    mut crowds: Query<(Entity, &mut Agents)>,
+    mut out: Reporter,
+    #[cfg(feature = "inspector")] watcher: crate::inspector::Watcher,
+) {
     for (entity, mut agents) in &mut crowds {
         let next_chart = agents.next_chart.take();
         let Some(crowd) = agents.crowd_mut() else { continue };
@@ -135,6 +140,10 @@ pub(crate) fn tick(time: Res<Time>, mut crowds: Query<(Entity, &mut Agents)>, mu
             if let Some(member) = agents.entity(happening.agent) {
                 out.report(member, happening.what, &charts);
             }
+        }
+        #[cfg(feature = "inspector")]
+        if let Some(((inspector, name), crowd)) = watcher.of(entity).zip(agents.crowd_mut()) {
+            inspector.watch_crowd(&name, crowd);
         }
     }
 }

@@ -25,6 +25,8 @@ mod asset;
 mod crowd;
 mod events;
 mod feed;
+#[cfg(feature = "inspector")]
+mod inspector;
 mod plugin;
 mod report;
 
@@ -36,6 +38,8 @@ pub use crowd::{Agents, Member};
 pub use demeanor;
 pub use events::{Action, Entered, Exited, TaskAborted, TaskStarted};
 pub use feed::DemeanorAppExt;
+#[cfg(feature = "inspector")]
+pub use inspector::{Inspection, InspectorPlugin};
 pub use plugin::{DemeanorPlugin, DemeanorSystems};
 
 /// All that most games need.

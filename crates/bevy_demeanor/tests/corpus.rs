@@ -16,7 +16,7 @@ const KNIGHT: &str =
 /// The most degrees that any joint turns in one frame: while a clip plays by itself, and over
 /// the whole of walk, stand and run.
 fn sharpest_turns(folder: &Path, fade: &str) -> (f32, f32) {
-    let mut app = app_in(folder, default());
+    let mut app = app_in(folder, DemeanorPlugin::default());
     let brain = Agent::new(chart(&mut app, &format!("fade: {fade}\n{KNIGHT}")));
     let file: Handle<Gltf> = app.world().load_asset("Knight.glb");
     let knight = app.world_mut().spawn((brain, Animated::gltf(file.clone()))).id();

@@ -27,15 +27,19 @@ pub struct Input {
 impl Reader {
     /// Shows the reader's warnings too.
     pub fn read(&self, path: &Path) -> Result<Input, FileError> {
+        let input = self.read_quietly(path)?;
+        if !input.def.warnings.is_empty() {
+            let warnings = input.def.warnings.iter().map(|warning| (Severity::Warning, warning));
+            console::report(&input.source.report(warnings, true));
+        }
+        Ok(input)
+    }
+
+    pub fn read_quietly(&self, path: &Path) -> Result<Input, FileError> {
         let mut options = ReadOptions::default();
         (options.encoding, options.sheet) = (self.encoding.clone(), self.sheet.clone());
         let source = Source::open_with(path, &options)?;
         let mut def = source.def(Format::of(path)?)?;
-        if !def.warnings.is_empty() {
-            console::report(
-                &source.report(def.warnings.iter().map(|it| (Severity::Warning, it)), true),
-            );
-        }
         demeanor_onnx::add_models(&mut def, path).map_err(|error| source.refusal(&error))?;
         Ok(Input { source, def })
     }

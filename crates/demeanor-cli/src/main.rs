@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod input;
 mod output;
+mod play;
 mod run;
 mod script;
 
@@ -33,6 +34,8 @@ enum Command {
     Convert(output::Convert),
     /// Draws a chart's diagram
     Draw(output::Draw),
+    /// Runs a chart in the inspector, in a browser
+    Play(play::Options),
     /// Prints the JSON Schema of chart files, for editors
     Schema,
 }
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
         Command::Check(options) => Ok(check::check(&options)),
         Command::Convert(options) => output::convert(&options).map(|()| true),
         Command::Draw(options) => output::draw(&options).map(|()| true),
+        Command::Play(options) => play::play(&options),
         Command::Schema => {
             console::print(&demeanor_formats::schema());
             Ok(true)

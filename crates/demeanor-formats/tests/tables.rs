@@ -49,6 +49,13 @@ fn a_table_reads_the_same_however_it_was_saved() {
         TABLE.replace(',', " ,\u{a0}").replace("\n", ",,\n"),
         TABLE.replace("state,on,if,do,to,after", "State,EVENT,Condition,Action,Next State,After"),
         TABLE.replace(",on,", ",Events,"),
+        TABLE
+            .replace(",on,", ",Input,")
+            .replace("< 2.5", "＜ ２．５")
+            .replace("rush,\n", "rush,n/a\n"),
+        TABLE
+            .replace(",,,yawn,,0.5", ",after 0.5,,yawn,,")
+            .replace("stop,not angry", "stop [not angry],"),
         TABLE.replace("state,on,if,do,to", "現態,事件,條件,動作,次態"),
         TABLE.replace("idle,,", "idle,-,").replace("\nrush", "\nstate,on,if,do,to,after\nrush"),
         TABLE.lines().map(|line| format!(",{line}\n")).collect(),
@@ -147,6 +154,25 @@ fn what_is_guessed_or_passed_over_is_named() {
 }
 
 #[test]
+fn words_that_designers_use_are_not_taken_for_names() {
+    let chart = "params: { x: 0.0 }\nstates: { a: { transitions: [{ if: x < 1, to: b }] }, b: }";
+    assert_eq!(read(",a,b\na,,x < 1\nb,,").0, yaml(chart));
+    let chart = "transitions: [{ if: true, to: a }]\nstates: { a: }";
+    assert_eq!(read("state,if,to\nAny State,else,a\na,,").0, yaml(chart));
+    let chart =
+        "states: { shut: { transitions: [{ on: lock, to: shut }, { on: unlock, to: shut }] } }";
+    assert_eq!(read("state,lock,unlock\nshut,shut,shut").0, yaml(chart));
+    assert_eq!(read("state,on\nalive/rush,\nrush,\nAlive,").1.len(), 2);
+
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.merge_range(0, 0, 1, 0, "State", &Style::new()).unwrap();
+    sheet.merge_range(0, 1, 0, 2, "Event", &Style::new()).unwrap();
+    sheet.write_row(1, 1, ["lock", "unlock"]).unwrap().write_row(2, 0, ["shut"; 3]).unwrap();
+    assert_eq!(read(workbook.save_to_buffer().unwrap()).0, yaml(chart));
+}
+
+#[test]
 fn mistakes_name_their_row_and_column() {
     for (table, expected) in [
         (
@@ -160,6 +186,9 @@ fn mistakes_name_their_row_and_column() {
         ("state,if,to\na,\"x > 1,500\",a", "could mark thousands or decimals"),
         ("state,on,lock\na,,1s\na,,2s", "row 3, column C: `lock` was given another value in row 2"),
         ("state,on,to\na,\"go,b\nb,back,a\n", "row 2, column B: a quote opens here"),
+        ("state,after,to\na,1-3,a", "write a range as `1..3`"),
+        ("state,event,where\na,go,a", "unknown column `where`"),
+        ("state,on,if\na,go [x],y", "has a second `if`"),
         ("on,to\ngo,a", "no `state` column"),
         ("just words", "the table has no header"),
     ] {
@@ -203,20 +232,23 @@ fn a_workbook_is_read_as_it_is_shown() {
     workbook.add_worksheet().set_name("Read me").unwrap().write(0, 0, "Hello").unwrap();
     let sheet = workbook.add_worksheet().set_name("Enemy").unwrap();
     sheet.merge_range(0, 0, 0, 4, "The enemy", &Style::new()).unwrap();
-    sheet.write_row(2, 0, ["state", "after", "to", "force", "clip", "clips", "do"]).unwrap();
+    sheet
+        .write_row(2, 0, ["state", "after", "to", "force", "clip", "clips", "do", "lock"])
+        .unwrap();
     sheet.merge_range(3, 0, 4, 0, "idle", &Style::new()).unwrap();
     sheet.merge_range(3, 2, 4, 2, "7", &Style::new()).unwrap();
     sheet.merge_range(3, 4, 4, 4, "Idle", &Style::new()).unwrap();
     sheet.write_with_format(3, 1, 0.8, &Style::new().set_num_format("0%")).unwrap();
     sheet.write(3, 5, "Idle: { length: 1s }").unwrap();
     sheet.write(4, 1, Formula::new("=0.1+0.2").set_result("0.30000000000000004")).unwrap();
+    sheet.write_with_format(5, 7, 250, &Style::new().set_num_format("0\" ms\"")).unwrap();
     sheet.write(4, 3, true).unwrap().write(5, 0, 7).unwrap();
     sheet.write(4, 6, Formula::new("=shout").set_result("#NAME?")).unwrap();
     let chart = "
         clips: { Idle: { length: 1s } }
         states:
           idle: { clip: Idle, transitions: [{ after: 80%, to: 7 }, { after: 0.3, to: 7, force: true, do: =shout }] }
-          7:";
+          7: { lock: 250ms }";
     let warning = "the sheet `Enemy` is read, and `Read me` is not".to_owned();
     assert_eq!(read(workbook.save_to_buffer().unwrap()), (yaml(chart), vec![warning]));
 

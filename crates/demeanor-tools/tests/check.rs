@@ -236,6 +236,7 @@ fn a_transition_without_an_effect_does_nothing_unless_it_blocks_another() {
         "{ on: e, to: a }",
         "{ after: 1s, to: a }",
         "{ on: e, listen: true }",
+        "{ if: flag, to: a, do: never }",
         "{ if: flag, to: a }",
     ] {
         assert!(fires("does-nothing", list), "{list}");

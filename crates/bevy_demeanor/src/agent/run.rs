@@ -24,7 +24,12 @@ pub(crate) fn load(
     }
 }
 
-pub(crate) fn tick(time: Res<Time>, mut agents: Query<(Entity, &mut Agent)>, mut out: Reporter) {
+pub(crate) fn tick(
+    time: Res<Time>,
+    mut agents: Query<(Entity, &mut Agent)>,
+    mut out: Reporter,
+    #[cfg(feature = "inspector")] watcher: crate::inspector::Watcher,
+) {
     for (entity, agent) in &mut agents {
         let Agent { machine: Some(machine), next_chart, inbox, answers, running, .. } =
             agent.into_inner()
@@ -42,6 +47,10 @@ pub(crate) fn tick(time: Res<Time>, mut agents: Query<(Entity, &mut Agent)>, mut
         }
         inbox.drain(..).for_each(|order| game.carry_out(order, machine).unwrap_or_else(log));
         machine.tick(time.delta(), &mut game).unwrap_or_else(log);
+        #[cfg(feature = "inspector")]
+        if let Some((inspector, name)) = watcher.of(entity) {
+            inspector.watch(&name, machine, &mut game);
+        }
     }
 }
 

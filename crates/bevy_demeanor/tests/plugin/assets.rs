@@ -20,7 +20,7 @@ fn what_is_asked_before_the_chart_has_loaded_is_kept_and_an_edit_keeps_the_state
             .unwrap();
     };
     write(PATIENT);
-    let mut app = observed(app_in(folder.path(), default()));
+    let mut app = observed(app_in(folder.path(), DemeanorPlugin::default()));
     app.add_systems(
         Update,
         |mut failures: MessageReader<AssetLoadFailedEvent<ChartAsset>>, mut log: ResMut<Log>| {
@@ -68,7 +68,7 @@ fn a_model_is_loaded_from_beside_its_chart() {
     for file in ["duelist.yaml", "duelist.onnx"] {
         fs::copy(format!("../../charts/{file}"), folder.path().join("ai").join(file)).unwrap();
     }
-    let mut app = app_in(folder.path(), default());
+    let mut app = app_in(folder.path(), DemeanorPlugin::default());
     let mut brain = Agent::new(app.world().load_asset("ai/duelist.yaml"));
     brain.send("turn");
     let duelist = app.world_mut().spawn(brain).id();

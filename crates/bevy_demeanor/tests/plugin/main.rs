@@ -4,6 +4,7 @@ mod agents;
 mod animation;
 mod assets;
 mod crowds;
+mod inspector;
 mod support;
 
 use bevy::prelude::*;
@@ -29,7 +30,7 @@ states:
   rest:";
 
 fn app() -> App {
-    observed(support::app_in(env!("CARGO_MANIFEST_DIR").as_ref(), default()))
+    observed(support::app_in(env!("CARGO_MANIFEST_DIR").as_ref(), DemeanorPlugin::default()))
 }
 
 fn observed(mut app: App) -> App {

@@ -3,20 +3,23 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::{prelude::*, time::TimeUpdateStrategy, world_serialization::WorldSerializationPlugin};
+use bevy::{
+    app::Plugins, prelude::*, time::TimeUpdateStrategy,
+    world_serialization::WorldSerializationPlugin,
+};
 use bevy_demeanor::prelude::*;
 
 pub const FRAME: Duration = Duration::from_millis(10);
 
 /// An app without a window, whose assets are in `folder` and whose frames take exactly `FRAME`.
-pub fn app_in(folder: &Path, plugin: DemeanorPlugin) -> App {
+pub fn app_in<M>(folder: &Path, plugins: impl Plugins<M>) -> App {
     let assets = AssetPlugin {
         file_path: folder.display().to_string(),
         watch_for_changes_override: Some(true),
         ..default()
     };
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, assets, TransformPlugin, AnimationPlugin, plugin))
+    app.add_plugins((MinimalPlugins, assets, TransformPlugin, AnimationPlugin, plugins))
         .add_plugins((WorldSerializationPlugin, ImagePlugin::default(), bevy::mesh::MeshPlugin))
         .add_plugins(bevy::gltf::GltfPlugin::default())
         .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))

@@ -13,8 +13,8 @@ pub(super) enum Shape {
     /// A word of the format's own, in any letter case.
     Keyword,
     Flag,
-    /// An expression or a duration.
-    Formula,
+    Guard,
+    Duration,
     Names,
     Actions,
     /// `name: value` pairs, whose braces may be left out.
@@ -26,7 +26,8 @@ impl Shape {
         match key {
             "type" | "pick" => Self::Keyword,
             "listen" | "next-frame" | "reenter" | "force" => Self::Flag,
-            "if" | "after" | "before" | "every" | "cooldown" | "lock" | "fade" => Self::Formula,
+            "if" => Self::Guard,
+            "after" | "before" | "every" | "cooldown" | "lock" | "fade" => Self::Duration,
             "on" | "to" | "initial" | "formerly" | "allow" => Self::Names,
             "do" | "enter" | "exit" => Self::Actions,
             "params" | "events" | "clips" | "templates" | "animator" | "with" | "tree" => {
@@ -39,7 +40,7 @@ impl Shape {
 
 /// Whether a cell only says that it is empty.
 pub(super) fn is_blank(text: &str) -> bool {
-    ["-", "--", "–", "—", "——", "－", "/", "无", "無"].contains(&text)
+    ["-", "--", "–", "—", "——", "－", "/", "n/a", "N/A", "无", "無"].contains(&text)
 }
 
 pub(super) fn read(
@@ -78,10 +79,46 @@ pub(super) fn read(
         Shape::Flag => {
             scalar(flag(text).map_or(text, |is_set| if is_set { "true" } else { "false" }))
         }
-        Shape::Formula => scalar(&numbers(text)),
+        Shape::Guard
+            if ["else", "otherwise", "always", "否则", "否則"].contains(&&*text.to_lowercase()) =>
+        {
+            scalar("true")
+        }
+        Shape::Duration if let Some((low, high)) = dashed_range(text) => {
+            let problem =
+                Diagnostic::new(format!("`{text}` would be a subtraction")).at(text.place());
+            problems.push(problem.help(format!("write a range as `{low}..{high}`")));
+            scalar("0")
+        }
+        Shape::Guard | Shape::Duration => scalar(&numbers(&in_ascii(text))),
         Shape::Names => list(text),
-        Shape::Actions => list(&numbers(text)),
+        Shape::Actions => list(&numbers(&in_ascii(text))),
     }
+}
+
+fn dashed_range(text: &str) -> Option<(&str, &str)> {
+    let (low, high) =
+        text.split_once(['-', '–', '~', '～']).map(|(low, high)| (low.trim(), high.trim()))?;
+    [low, high]
+        .iter()
+        .all(|end| demeanor::parse_duration(&end.replace(',', ".")).is_ok())
+        .then_some((low, high))
+}
+
+/// Replaces the wide digits and signs that a Chinese keyboard gives.
+fn in_ascii(text: &str) -> String {
+    let narrow = |letter: char| match letter {
+        '！'..='～' if !letter.is_alphabetic() => {
+            char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter)
+        }
+        _ => letter,
+    };
+    text.chars()
+        .map(narrow)
+        .collect::<String>()
+        .replace('≤', "<=")
+        .replace('≥', ">=")
+        .replace('≠', "!=")
 }
 
 /// A bool as people tick it, or as a spreadsheet translates it.

@@ -35,10 +35,10 @@ const SYNONYMS: [(&str, &[&str]); 6] = [
             "當前狀態",
         ],
     ),
-    ("on", &["event", "trigger", "事件"]),
+    ("on", &["event", "input", "trigger", "事件"]),
     ("if", &["guard", "condition", "条件", "條件"]),
     ("do", &["action", "actions", "动作", "動作"]),
-    ("to", &["next", "nextstate", "target", "次态", "次態", "下一状态", "下一狀態"]),
+    ("to", &["next", "nextstate", "target", "destination", "次态", "次態", "下一状态", "下一狀態"]),
     (
         NOTE,
         &[
@@ -97,6 +97,17 @@ impl Header {
         });
         let headers: Vec<Self> = headers.collect();
         if let Some(named) = headers.iter().position(|header| header.names_the_states) {
+            // A matrix's corner may be merged down, beside a row that only says "Event".
+            let corner = |at: usize| rows().nth(at)?.1.values().next()?.text.place();
+            if corner(named) == corner(named + 1)
+                && headers[named + 1].fitness.2 > headers[named].fitness.2 - 1
+            {
+                return headers.into_iter().nth(named + 1).map(|it| Self {
+                    is_matrix: true,
+                    names_the_states: true,
+                    ..it
+                });
+            }
             return headers.into_iter().nth(named);
         }
         // Where the corner is empty or has other words, a matrix starts with its widest row.
@@ -113,16 +124,15 @@ impl Header {
 
     fn of(row: u32, headings: &[&Text]) -> Self {
         let keys: Vec<&str> = headings.iter().filter_map(|heading| key(heading)).collect();
-        let is_misspelt = |heading: &&&Text| {
-            let help = key(heading).is_none().then(|| unknown(heading).help).flatten();
-            heading.len() > 3 && help.is_some_and(|help| help.starts_with("did you mean"))
+        let core = headings
+            .iter()
+            .filter(|it| matches!(key(it), Some("on" | "if" | "do" | "to" | "after")));
+        // An event may be called `next` or `lock`, so one such heading makes no list.
+        let could_be_event = |it: &Text| {
+            ["next", "on", "guard", "trigger", "target", "action"].contains(&&*it.to_lowercase())
         };
-        let known = keys.iter().filter(|&&key| key != STATE && key != NOTE).count();
-        let misspelt = headings.iter().take(KEYS.len()).filter(is_misspelt).count();
-        let core =
-            ["on", "if", "do", "to", "after"].iter().filter(|key| keys.contains(key)).count();
-        // Events may be called `next` or `exit`, so one key among other words makes no list.
-        let is_list = core >= 2 || 2 * (known + misspelt) >= headings.len().max(2);
+        let is_list = keys.len() == headings.len()
+            || core.map(|it| if could_be_event(it) { 1 } else { 2 }).sum::<u32>() >= 2;
         let corner =
             headings.first().map(|text| text.split(['\\', '/', '↓']).next().unwrap_or(text));
         let has_states = keys.contains(&STATE) || corner.and_then(key) == Some(STATE);

@@ -63,12 +63,8 @@ pub(super) fn rows(sheet: &Sheet, header: &Header, problems: &mut Problems) -> V
                 } else {
                     (heading.clone(), part(head))
                 };
-                let cells = [
-                    timer_or_event(trigger),
-                    ("if", part(guard)),
-                    ("do", part(actions)),
-                    ("to", target),
-                ];
+                let cells =
+                    [("on", trigger), ("if", part(guard)), ("do", part(actions)), ("to", target)];
                 rows.push(Row {
                     state: None,
                     cells: cells.into_iter().filter(|(_, it)| !it.is_empty()).collect(),
@@ -88,15 +84,6 @@ fn entries(text: &str) -> Vec<&str> {
             || !parts.first().is_some_and(|it| it.contains('/'))
     };
     text.lines().flat_map(|line| cell::split(line, |c| c == ';' && separators(line))).collect()
-}
-
-fn timer_or_event(trigger: Text) -> (&'static str, Text) {
-    let timer = ["after", "every"].into_iter().find_map(|key| {
-        let length = trigger.strip_prefix(key).filter(|rest| rest.starts_with([' ', '(']))?.trim();
-        let bare = length.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        Some((key, Text::new(bare.unwrap_or(length), trigger.place())))
-    });
-    timer.unwrap_or(("on", trigger))
 }
 
 /// `head [guard] / actions`, where each part may be missing.

@@ -10,6 +10,7 @@ mod markdown;
 mod matrix;
 mod rows;
 mod sheet;
+mod trigger;
 mod workbook;
 mod write;
 

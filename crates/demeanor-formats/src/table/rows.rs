@@ -4,13 +4,20 @@ use std::collections::{HashMap, HashSet};
 
 use demeanor::{Diagnostic, Place, def::Text, limits};
 
-use super::cell::{self, Shape};
+use super::{
+    cell::{self, Shape},
+    trigger,
+};
 use crate::{
     document::{self, Content, Node},
     error::Problems,
 };
 
 pub(super) const ROOT: &str = "*";
+
+pub(super) fn means_root(cell: &str) -> bool {
+    [ROOT, "＊", "any", "any state", "任意状态", "任意狀態"].contains(&cell.to_lowercase().as_str())
+}
 
 #[derive(Default)]
 pub(super) struct Row {
@@ -60,6 +67,7 @@ pub(super) fn document(
             (None, None) => {}
         }
     }
+    builder.doubt_new_states(warnings);
     builder.add_bare_targets(warnings);
     builder.node(0)
 }
@@ -67,7 +75,7 @@ pub(super) fn document(
 impl Builder<'_> {
     /// Finds or adds the state at a path.
     fn state(&mut self, cell: &Text) -> usize {
-        if [ROOT, "＊"].contains(&cell.as_str()) {
+        if means_root(cell) {
             return 0;
         }
         let quoted =
@@ -88,6 +96,19 @@ impl Builder<'_> {
     }
 
     fn row(&mut self, state: usize, cells: Vec<(&'static str, Text)>) {
+        let cells = cells.into_iter().flat_map(|(key, text)| {
+            if key == "on" { trigger::keys(&text) } else { vec![(key, text)] }
+        });
+        let cells: Vec<(&'static str, Text)> = cells.collect();
+        if let Some((_, (key, text))) = cells
+            .iter()
+            .enumerate()
+            .find(|(at, (key, _))| cells[..*at].iter().any(|it| it.0 == *key))
+        {
+            return self.problems.push(
+                Diagnostic::new(format!("this transition has a second `{key}`")).at(text.place()),
+            );
+        }
         // A column of flags may say `false` in rows that have no transition.
         let says_something = |(key, text): &(&str, Text)| {
             Shape::of(key) != Shape::Flag || cell::flag(text) != Some(false)
@@ -139,6 +160,30 @@ impl Builder<'_> {
                 return self.problems.push(problem.at(text.place()).help("keep one of the two"));
             }
         };
+    }
+
+    /// Whatever stands in the `state` column becomes a state, so a slip there would go unnoticed.
+    fn doubt_new_states(&self, warnings: &mut Vec<Diagnostic>) {
+        let mut first_spellings: HashMap<String, usize> = HashMap::new();
+        let tops: HashSet<usize> = self.states[0].children.iter().copied().collect();
+        for (state, State { name, .. }) in self.states.iter().enumerate().skip(1) {
+            let first = *first_spellings.entry(name.to_lowercase()).or_insert(state);
+            let earlier = &self.states[first].name;
+            let row = earlier.place().map_or(0, |place| place.line);
+            if first != state
+                && (earlier != name || tops.contains(&state))
+                && warnings.len() < limits::DIAGNOSTICS
+            {
+                let warning = Diagnostic::new(format!(
+                    "`{name}` is another state than the `{earlier}` in row {row}"
+                ));
+                warnings.push(
+                    warning
+                        .at(name.place())
+                        .help("if they are one, spell its whole path the same way"),
+                );
+            }
+        }
     }
 
     /// A state that nothing leaves often has no row. A likely misspelling is left to be an error.

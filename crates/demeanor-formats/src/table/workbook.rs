@@ -81,10 +81,11 @@ fn read_sheet(workbook: &mut Opened, name: &str, room: &mut usize) -> Result<She
     let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
         let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let is_percent = format
-            .is_some_and(|it| it.format_code.contains('%') || matches!(it.format_id, Some(9 | 10)));
+        let unit = format.map_or("", |it| {
+            if matches!(it.format_id, Some(9 | 10)) { "%" } else { unit_of(&it.format_code) }
+        });
         let (row, column) = from_one(cell.get_position());
-        match text_of(cell.get_value(), is_percent) {
+        match text_of(cell.get_value(), unit) {
             Ok(text) => {
                 *room = room.checked_sub(text.len() + 32).ok_or_else(too_large)?;
                 sheet.set(row, column, &text);
@@ -116,8 +117,13 @@ fn read_sheet(workbook: &mut Opened, name: &str, room: &mut usize) -> Result<She
     Ok(sheet)
 }
 
+/// What a number format adds that changes a duration's meaning.
+fn unit_of(format: &str) -> &'static str {
+    ["%", "ms"].into_iter().find(|unit| format.replace('\\', "").contains(unit)).unwrap_or_default()
+}
+
 /// What a cell shows. It is an `Err` if no key could mean that.
-fn text_of(value: &DataRef, is_percent: bool) -> Result<String, String> {
+fn text_of(value: &DataRef, unit: &str) -> Result<String, String> {
     // A spreadsheet shows 15 digits, and what lies beyond them is noise.
     let shown = |number: f64| format!("{number:.14e}").parse::<f64>().unwrap_or(number).to_string();
     Ok(match value {
@@ -125,9 +131,9 @@ fn text_of(value: &DataRef, is_percent: bool) -> Result<String, String> {
         DataRef::String(text) => text.clone(),
         DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::Bool(value) => value.to_string(),
-        DataRef::Int(number) => return text_of(&DataRef::Float(*number as f64), is_percent),
-        DataRef::Float(share) if is_percent => shown(share * 100.0) + "%",
-        DataRef::Float(number) => shown(*number),
+        DataRef::Int(number) => return text_of(&DataRef::Float(*number as f64), unit),
+        DataRef::Float(share) if unit == "%" => shown(share * 100.0) + "%",
+        DataRef::Float(number) => shown(*number) + unit,
         DataRef::Error(error) => return Err(error.to_string()),
         _ => return Err("a date or a time".to_owned()),
     })

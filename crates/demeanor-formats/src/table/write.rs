@@ -5,8 +5,9 @@ use demeanor::{ChartDef, Diagnostic, def::Text};
 use super::{
     cell::{self, Shape},
     header::STATE,
-    rows::ROOT,
+    rows::{ROOT, means_root},
     sheet::trimmed,
+    trigger,
 };
 use crate::{
     document::{self, Content, Node},
@@ -108,8 +109,7 @@ fn is_plain(text: &str) -> bool {
 }
 
 fn spelt_path(path: &str) -> String {
-    let is_special =
-        [ROOT, "＊"].contains(&path) || path.starts_with(['"', '#']) || !is_plain(path);
+    let is_special = means_root(path) || path.starts_with(['"', '#']) || !is_plain(path);
     if is_special || path.split('/').any(|name| name.trim() != name) {
         document::quoted(path)
     } else {
@@ -134,7 +134,11 @@ fn spelt(key: &str, value: &Node) -> String {
     let reads_back = |plain: &String| {
         let mut problems = Problems::default();
         let node = cell::read(shape, &Text::new(plain, None), false, &mut problems);
-        is_plain(plain) && node.says(value) && problems.or(()).is_ok()
+        let is_event = || matches!(trigger::keys(&Text::new(plain, None))[..], [("on", _)]);
+        is_plain(plain)
+            && (key != "on" || is_event())
+            && node.says(value)
+            && problems.or(()).is_ok()
     };
     plain.filter(reads_back).unwrap_or_else(|| value.text().map_or(yaml, document::quoted))
 }

@@ -127,7 +127,9 @@ impl<'a> Checker<'a> {
         self.report(
             "shadowed-transition",
             link.source,
-            problem.help("move it up, narrow the other, or remove it"),
+            problem.help(
+                "narrow or delay what comes first, let this one outrank it, or remove this one",
+            ),
         );
         true
     }
@@ -138,21 +140,18 @@ impl<'a> Checker<'a> {
         let [way] = &link.ways[..] else { return };
         let stays = way.targets.iter().all(|&target| target == link.source)
             && (way.targets.is_empty() || !way.restarts);
-        if !stays || !link.def.actions.is_empty() || way.option.is_some() {
+        let is_timer = link.after != Wait::None || link.every != Wait::None;
+        let holds = link.events.is_empty() && !is_timer && !way.targets.is_empty();
+        if !stays || !(link.def.actions.is_empty() || holds) || way.option.is_some() {
             return;
         }
         // Such a transition may be there to keep others from firing.
         let own_end = outline.states[link.source].links.end;
         let outer =
             outline.lineage(link.source).skip(1).flat_map(|it| outline.states[it].links.clone());
-        let is_timer = link.after != Wait::None || link.every != Wait::None;
         let blocks = match link.events[..] {
-            _ if link.is_listener => false,
-            [] => {
-                !is_timer
-                    && !way.targets.is_empty()
-                    && outline.links[index + 1..own_end].iter().any(|it| it.events.is_empty())
-            }
+            _ if link.is_listener || !link.def.actions.is_empty() => false,
+            [] => holds && outline.links[index + 1..own_end].iter().any(|it| it.events.is_empty()),
             _ => {
                 let is_buffered = |name: &str| {
                     outline
@@ -177,6 +176,10 @@ impl<'a> Checker<'a> {
         };
         let (why, help) = match way.targets[..] {
             [] => ("it has no `to` and no `do`", "add one, or remove it"),
+            _ if !link.def.actions.is_empty() => (
+                "its target is already active, so it holds and its `do` never runs",
+                "remove `to`, or add `on`, `after` or `every`",
+            ),
             _ => (
                 "its target is already active",
                 "add `reenter: true` to restart the state, or remove it",
@@ -192,7 +195,7 @@ impl<'a> Checker<'a> {
 fn never_true(guard: &Text) -> Diagnostic {
     let problem =
         Diagnostic::new(format!("the guard `{guard}` is never true here")).at(guard.place());
-    problem.help("check its numbers, and whether an `and` should be an `or`")
+    problem.help("check its numbers and states, and whether an `and` should be an `or`")
 }
 
 fn earliest(wait: Wait) -> i64 {

@@ -75,13 +75,14 @@ impl Shape {
     }
 }
 
-/// Tries it downwards and sideways, and takes the one that a screen shows larger.
-pub(super) fn lay_out(diagram: &Diagram) -> Result<Layout> {
+/// Tries it downwards and sideways, and takes the one that a space of this aspect shows larger.
+pub(super) fn lay_out(diagram: &Diagram, aspect: f64) -> Result<Layout> {
     if diagram.shapes.len() + diagram.arrows.len() > LARGEST {
         return Err(refuse(format!("a picture holds at most {LARGEST} states and arrows")));
     }
     let shrinkage = |layout: &Layout| {
-        let reach = layout.shapes.iter().map(|it| ((it.x + it.width) / 1.25).max(it.y + it.height));
+        let reach =
+            layout.shapes.iter().map(|it| ((it.x + it.width) / aspect).max(it.y + it.height));
         reach.fold(0.0, f64::max)
     };
     let (down, right) =

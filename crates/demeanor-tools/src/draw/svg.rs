@@ -153,7 +153,7 @@ fn label(arrow: &Arrow, Rect { x, y, width, height }: Rect) -> String {
 
 fn links(arrow: &Arrow) -> String {
     let numbers: Vec<String> = arrow.links.iter().map(usize::to_string).collect();
-    format!(" data-transitions=\"{}\"", numbers.join(" "))
+    format!(" data-transitions=\"{}\" data-to=\"{}\"", numbers.join(" "), arrow.to)
 }
 
 /// What is cut off can be read in a tooltip.

@@ -5,11 +5,13 @@ use std::{sync::Arc, time::Duration};
 use fearless_simd::dispatch;
 
 use super::{
-    AgentId, Crowd, Happening, Scalar, lanes,
+    AgentId, Crowd, Happening, Scalar,
+    columns::Columns,
+    lanes,
     page::{Page, Seat, ones},
 };
 use crate::{
-    chart::{Chart, Lookup, ParamId, StateId, TaskId},
+    chart::{Chart, GuardId, Lookup, ParamId, StateId, TaskId},
     error::{Error, Result},
     machine::Machine,
     step::{self, Agent, Playing},
@@ -99,6 +101,12 @@ impl Crowd {
         self.seat(agent).map(|_| {
             Value::from_bits(self.world.columns[param.index()].get(agent.index()), param.ty())
         })
+    }
+
+    /// One agent's answer to a game guard.
+    pub fn answer_of(&self, agent: AgentId, guard: impl Lookup<GuardId>) -> Result<bool> {
+        let column = Columns::of_guard(&self.world.chart, guard.index_in(&self.world.chart)?);
+        self.seat(agent).map(|_| self.world.columns[column].get(agent.index()) != 0)
     }
 
     /// A parameter of all agents, by [`AgentId::index`]. `T` is `bool`, `i32` or `f32`.

@@ -5,8 +5,9 @@ use crate::{
     chart::{EventId, Lookup, StateId},
     error::Result,
     explanation::Explanation,
-    machine::{Recording, Snapshot},
+    machine::{Machine, Recording, Snapshot},
     save::{Adjustment, Save},
+    step::Host,
 };
 
 impl<T: 'static, L: Lend<T>> Fsm<T, L> {
@@ -36,6 +37,15 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     /// Stops recording.
     pub fn stop_recording(&mut self) -> Option<Recording> {
         self.machine.stop_recording()
+    }
+
+    /// For an inspector.
+    #[doc(hidden)]
+    pub fn machine_and_host<'a>(
+        &'a mut self,
+        owner: &'a mut L::Owner<'_>,
+    ) -> (&'a mut Machine, impl Host) {
+        self.split(owner)
     }
 
     /// Says what keeps each transition into a state from firing now.

@@ -1,13 +1,16 @@
 //! One agent.
 
+mod eavesdropper;
 mod questions;
 mod recording;
 mod save;
+mod tap;
 
 use std::{fmt, sync::Arc, time::Duration};
 
 pub use recording::Recording;
 pub use save::Snapshot;
+pub use tap::{Note, Piece, Verb};
 
 use crate::{
     chart::{Chart, EventId, Lookup, Named, ParamId, ROOT, StateId, TaskId},
@@ -45,7 +48,7 @@ pub struct Machine {
     chart: Arc<Chart>,
     agent: Agent,
     work: Work,
-    recording: Option<Box<Recording>>,
+    recorder: Option<Box<recording::Recorder>>,
 }
 
 impl Machine {
@@ -86,7 +89,7 @@ impl Machine {
     #[inline]
     pub fn send(&mut self, event: impl Lookup<EventId>, host: &mut impl Host) -> Result<bool> {
         let event = self.chart.event_index(event)?;
-        if self.recording.is_some() {
+        if self.recorder.is_some() {
             let mut was_taken = false;
             self.record_send(event, host, &mut was_taken)?;
             return Ok(was_taken);
@@ -133,7 +136,7 @@ impl Machine {
     #[inline]
     pub fn set(&mut self, param: impl Lookup<ParamId>, value: impl Into<Value>) -> Result<()> {
         let (param, bits) = self.chart.check_param(param, value.into())?;
-        if self.recording.is_some() {
+        if self.recorder.is_some() {
             self.record_set(param, bits);
         }
         self.run().assign(param, bits);
@@ -152,7 +155,7 @@ impl Machine {
         if !absent.was_asked.get() {
             trial?;
         }
-        if self.recording.is_some() {
+        if self.recorder.is_some() {
             self.record_reload(chart, host)
         } else {
             self.swap(chart, host)
@@ -241,7 +244,7 @@ impl Machine {
 
     #[inline(always)]
     fn call(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
-        if self.recording.is_some() {
+        if self.recorder.is_some() {
             self.record_call(call, host)
         } else {
             self.run().perform_call(call, host)

@@ -90,6 +90,6 @@ impl Machine {
     }
 
     pub(crate) fn from_agent(chart: Arc<Chart>, agent: Agent) -> Self {
-        Self { chart, agent, work: Default::default(), recording: None }
+        Self { chart, agent, work: Default::default(), recorder: None }
     }
 }

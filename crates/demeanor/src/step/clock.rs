@@ -265,7 +265,7 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn length(&self, length: Length) -> Nanos {
+    pub(super) fn length(&self, length: Length) -> Nanos {
         match length {
             Length::Fixed(length) => length,
             Length::Drawn(cell) => self.agent.cells[cell as usize],

@@ -180,6 +180,11 @@ impl<'a> Cx<'a> {
         self.run.agent.status.now
     }
 
+    /// The numbers of the source and the first target of the transition under way.
+    pub(crate) fn ends(&self) -> Option<(usize, usize)> {
+        Some((self.cause.source.into(), (*self.cause.targets.first()?).into()))
+    }
+
     pub(crate) fn take_asks(&mut self) -> Vec<Ask> {
         self.run.work.asks.as_mut().map(std::mem::take).unwrap_or_default()
     }

@@ -12,6 +12,7 @@ mod host;
 mod mixer;
 mod pick;
 mod playing;
+mod progress;
 mod queues;
 mod record;
 mod regions;
@@ -31,6 +32,7 @@ pub(crate) use mixer::Mixer;
 pub(crate) use pick::Batch;
 pub use playing::Playing;
 pub(crate) use playing::{animator_values, clips};
+pub use progress::{NodeStatus, Progress};
 pub(crate) use queues::{Waiting, Work};
 pub(crate) use settle::Call;
 

@@ -1,15 +1,11 @@
-//! A compiled chart as plain data, for `demeanor-tools`, which is released together with this
-//! crate. Nothing here is part of the API that later releases keep.
+//! A compiled chart as plain data.
 
 use std::ops::Range;
 
-pub use crate::{
-    chart::Kind,
-    expr::{Expr, Input, Math, Op, Operand},
-};
 use crate::{
-    chart::{self, Chart, GuardId, Ix, Length, NONE, Named, ROOT, Transition},
+    chart::{self, Chart, GuardId, Ix, Kind, Length, NONE, Named, ROOT, Transition},
     def::{OptionDef, StateDef, TransitionDef},
+    expr::Expr,
     step::{Agent, Host, Work},
     value::{Type, Value},
 };
@@ -79,6 +75,14 @@ pub struct Trial {
     /// The transition whose event is delivered.
     pub link: usize,
     pub fields: Vec<(u32, Value)>,
+}
+
+#[doc(hidden)]
+impl Chart {
+    /// Tells it from every other chart in this process.
+    pub fn tag(&self) -> u32 {
+        self.tag
+    }
 }
 
 impl<'a> Outline<'a> {

@@ -1,0 +1,103 @@
+//! What the page can ask for.
+
+use std::collections::BTreeMap;
+
+use demeanor::{AgentId, Crowd, Goto, Host, Machine, Result, Value};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case")]
+pub(crate) enum Command {
+    Select {
+        name: String,
+    },
+    Pause,
+    Run,
+    Step,
+    Speed {
+        speed: f32,
+    },
+    Breakpoint {
+        state: String,
+        on: bool,
+    },
+    #[serde(untagged)]
+    Poke(Poke),
+}
+
+/// What only the thread that owns the machine can do. Values are spelt as in a script.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case")]
+pub(crate) enum Poke {
+    Send {
+        event: String,
+        data: BTreeMap<String, String>,
+    },
+    Set {
+        param: String,
+        value: String,
+    },
+    Goto {
+        state: String,
+    },
+    Finish {
+        task: String,
+        succeeded: bool,
+    },
+    /// Not for a game's machine, whose guards the game answers.
+    Answer {
+        guard: String,
+        answer: bool,
+    },
+    /// The crowd's agent with this index, or the first one in this state.
+    Follow {
+        index: Option<usize>,
+        state: Option<String>,
+    },
+    /// Only in `play`, as is `Restart`.
+    Resume {
+        frame: u64,
+    },
+    Restart,
+}
+
+impl Poke {
+    pub fn apply(&self, machine: &mut Machine, host: &mut impl Host) -> Result<()> {
+        match self {
+            Self::Send { event, data } => {
+                machine.send_with(event.as_str(), &fields(data)?, host).map(drop)
+            }
+            Self::Set { param, value } => machine.set(param.as_str(), value.parse::<Value>()?),
+            Self::Goto { state } => {
+                machine.goto_with(state.as_str(), Goto::default().force(), host).map(drop)
+            }
+            Self::Finish { task, succeeded } => {
+                machine.finish_task(task.as_str(), *succeeded).map(drop)
+            }
+            Self::Answer { .. } | Self::Follow { .. } | Self::Resume { .. } | Self::Restart => {
+                Ok(())
+            }
+        }
+    }
+
+    pub fn apply_in(&self, crowd: &mut Crowd, agent: AgentId) -> Result<()> {
+        match self {
+            Self::Send { event, data } => {
+                crowd.send_with(agent, event.as_str(), &fields(data)?).map(drop)
+            }
+            Self::Set { param, value } => crowd.set(agent, param.as_str(), value.parse::<Value>()?),
+            Self::Goto { state } => {
+                crowd.goto_with(agent, state.as_str(), Goto::default().force()).map(drop)
+            }
+            Self::Finish { task, succeeded } => {
+                crowd.finish_task(agent, task.as_str(), *succeeded).map(drop)
+            }
+            Self::Answer { guard, answer } => crowd.answer(agent, guard.as_str(), *answer),
+            Self::Follow { .. } | Self::Resume { .. } | Self::Restart => Ok(()),
+        }
+    }
+}
+
+fn fields(data: &BTreeMap<String, String>) -> Result<Vec<(&str, Value)>> {
+    data.iter().map(|(field, value)| Ok((field.as_str(), value.parse()?))).collect()
+}

@@ -1,0 +1,179 @@
+use std::{io, net::SocketAddr};
+
+use demeanor::{
+    AgentId, Crowd, Fsm, Host, Lend, Machine, What,
+    tooling::{Note, Outline, Piece, Verb},
+};
+
+use crate::{
+    command::Poke,
+    history::Answers,
+    server::Server,
+    session::{Census, Shared},
+};
+
+/// Serves the inspector's page on this computer, until it is dropped.
+///
+/// The game shows it each machine once in a frame, after its tick. The page follows one of them.
+pub struct Inspector {
+    pub(crate) session: Shared,
+    server: Server,
+}
+
+impl Inspector {
+    /// The port that [`start`](Self::start) tries first.
+    pub const PORT: u16 = 7414;
+
+    /// Starts on [`PORT`](Self::PORT), or on any other if that is busy, and prints its address to
+    /// standard error.
+    pub fn start() -> io::Result<Self> {
+        let inspector = Self::on_port(Self::PORT).or_else(|_| Self::on_port(0))?;
+        eprintln!("The inspector is at {}", inspector.url());
+        Ok(inspector)
+    }
+
+    /// Starts on this port, or with 0 on any that is free.
+    pub fn on_port(port: u16) -> io::Result<Self> {
+        let session = Shared::default();
+        Ok(Self { server: Server::start(port, session.clone())?, session })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.server.address
+    }
+
+    /// The address to open in a browser.
+    pub fn url(&self) -> String {
+        format!("http://{}/", self.address())
+    }
+
+    /// What to multiply this frame's time by, for a game that lets the page pause, step and slow
+    /// it. Call it once in a frame. It is 1 while no page is open.
+    pub fn time_scale(&self) -> f32 {
+        self.session.lock().time_scale()
+    }
+
+    /// Shows a machine under a name of its own. If the page follows it, this carries out what was
+    /// asked there, through `host`.
+    pub fn watch(&self, name: &str, machine: &mut Machine, host: &mut impl Host) {
+        let Some(pokes) = self.pokes_for(name) else { return machine.close_tap() };
+        pokes.iter().for_each(|poke| self.report(poke.apply(machine, host)));
+        self.record(name, machine, host);
+    }
+
+    /// Like [`watch`](Self::watch), for an [`Fsm`].
+    pub fn watch_fsm<T: 'static, L: Lend<T>>(
+        &self,
+        name: &str,
+        fsm: &mut Fsm<T, L>,
+        owner: &mut L::Owner<'_>,
+    ) {
+        let (machine, mut host) = fsm.machine_and_host(owner);
+        self.watch(name, machine, &mut host);
+    }
+
+    /// Shows a crowd, of which the page follows one agent. Call it once the game has read the
+    /// tick's `happenings`, since what the page asks for starts a new list.
+    pub fn watch_crowd(&self, name: &str, crowd: &mut Crowd) {
+        let Some(pokes) = self.pokes_for(name) else { return };
+        let (followed, wants_census) = {
+            let session = &mut *self.session.lock();
+            (
+                session.census.as_ref().and_then(|it| it.followed),
+                std::mem::take(&mut session.wants_census),
+            )
+        };
+        let agent = pokes.iter().rev().find_map(|poke| match poke {
+            Poke::Follow { index: Some(index), .. } => crowd.agent_at(*index),
+            Poke::Follow { state: Some(state), .. } => crowd.agents_in(state.as_str()).ok()?.next(),
+            _ => None,
+        });
+        let agent =
+            agent.or(followed.filter(|&it| crowd.contains(it))).or_else(|| crowd.agents().next());
+        if wants_census || agent != followed {
+            let counts = crowd.chart().states().map(|state| crowd.count_in(state).unwrap_or(0));
+            let census = Census {
+                agents: crowd.len(),
+                counts: [crowd.len()].into_iter().chain(counts).collect(),
+                followed: agent,
+            };
+            let mut session = self.session.lock();
+            session.census = Some(census);
+            (agent != followed).then(|| session.history.clear());
+        }
+        let Some((agent, Ok(machine))) = agent.map(|agent| (agent, crowd.machine(agent))) else {
+            return;
+        };
+        let answers =
+            machine.chart().guards().map(|guard| crowd.answer_of(agent, guard) == Ok(true));
+        self.session.lock().record(
+            name,
+            &machine,
+            Answers(answers.collect()),
+            piece_of(crowd, agent),
+        );
+        pokes.iter().for_each(|poke| self.report(poke.apply_in(crowd, agent)));
+    }
+
+    /// `None` if the page follows another machine.
+    pub(crate) fn pokes_for(&self, name: &str) -> Option<Vec<Poke>> {
+        let mut session = self.session.lock();
+        session.announce(name).then(|| std::mem::take(&mut session.pokes))
+    }
+
+    pub(crate) fn record(&self, name: &str, machine: &mut Machine, host: &impl Host) {
+        let answers = Answers(machine.chart().guards().map(|guard| host.guard(guard)).collect());
+        let piece = machine.take_piece();
+        self.session.lock().record(name, machine, answers, piece);
+    }
+
+    pub(crate) fn report(&self, outcome: demeanor::Result<()>) {
+        if let Err(error) = outcome {
+            self.session.lock().failure = Some(error.to_string());
+        }
+    }
+}
+
+/// What one agent did in a crowd's last tick.
+fn piece_of(crowd: &Crowd, agent: AgentId) -> Piece {
+    let (mut piece, mut exited, mut entered) = (Piece::default(), Vec::new(), Vec::new());
+    for happening in crowd.happenings().filter(|happening| happening.agent == agent) {
+        let (verb, subject) = match happening.what {
+            What::Entered(state) => {
+                entered.push(state.index());
+                (Verb::Enter, state.path())
+            }
+            What::Exited(state) => {
+                exited.extend(
+                    std::iter::successors(Some(state), |it| it.parent())
+                        .map(|it| it.index())
+                        .chain([0]),
+                );
+                (Verb::Exit, state.path())
+            }
+            What::Action(action) => (Verb::Do, action.to_string()),
+            What::StartedTask(task) => (Verb::StartTask, task.to_string()),
+            What::AbortedTask(task) => (Verb::AbortTask, task.to_string()),
+            _ => continue,
+        };
+        piece.notes.push(Note { time: happening.time, verb, subject });
+    }
+    // A crowd does not say which transition it took, so one is marked only if no other fits.
+    let links =
+        (!exited.is_empty()).then(|| Outline::of(crowd.chart()).links).into_iter().flatten();
+    let ends = links.flat_map(|link| {
+        link.ways.into_iter().flat_map(|way| way.targets).map(move |to| (link.source, to))
+    });
+    let mut fitting: Vec<_> =
+        ends.filter(|(from, to)| exited.contains(from) && entered.contains(to)).collect();
+    fitting.dedup();
+    if let [(from, to)] = fitting[..] {
+        piece.notes.push(Note {
+            time: crowd.time(),
+            verb: Verb::Move(from, to),
+            subject: String::new(),
+        });
+    }
+    piece
+}

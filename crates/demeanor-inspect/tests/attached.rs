@@ -1,0 +1,76 @@
+//! What holds for a game that has the inspector attached. The page's tests are in `browser/`.
+
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+};
+
+use demeanor::{Chart, Machine, from};
+use demeanor_inspect::Inspector;
+use serde_json::{Value, json};
+
+fn ask(inspector: &Inspector, request: &str, body: &str) -> String {
+    let mut stream = TcpStream::connect(inspector.address()).unwrap();
+    let head = "HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length";
+    write!(stream, "{request} {head}: {}\r\n\r\n{body}", body.len()).unwrap();
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    response.split_once("\r\n\r\n").unwrap().1.to_owned()
+}
+
+fn view(inspector: &Inspector) -> Value {
+    ask(inspector, "GET /api/view", "").parse().unwrap()
+}
+
+fn lamp() -> Machine {
+    let chart = Chart::builder()
+        .param("watts", 0)
+        .state("off")
+        .state("on")
+        .transition(from("off").on("flip").to("on"));
+    Machine::new(chart.build().unwrap())
+}
+
+#[test]
+fn the_history_is_bounded_and_a_stalled_browser_holds_nothing_up() {
+    let (inspector, mut lamp) = (Inspector::on_port(0).unwrap(), lamp());
+    let mut stalled = TcpStream::connect(inspector.address()).unwrap();
+    stalled.write_all(b"POST /api/do HTTP/1.1\r\nHost: loc").unwrap();
+    for _ in 0..8000 {
+        lamp.tick(0.01, &mut ()).unwrap();
+        inspector.watch("lamp", &mut lamp, &mut ());
+    }
+    let frame = &view(&inspector)["frame"];
+    assert_eq!((&frame["frames"], &frame["span"]), (&json!(7200), &json!([8.01, 80.0])));
+    assert!(inspector.address().ip().is_loopback());
+    let port = inspector.address().port();
+    assert!(Inspector::on_port(port).is_err());
+    drop(inspector);
+    Inspector::on_port(port).unwrap();
+}
+
+#[test]
+fn the_games_own_recording_goes_on_and_a_bad_poke_is_only_shown() {
+    let (inspector, mut lamp) = (Inspector::on_port(0).unwrap(), lamp());
+    lamp.record();
+    inspector.watch("lamp", &mut lamp, &mut ());
+    ask(&inspector, "POST /api/do", r#"{"do": "send", "event": "flip", "data": {}}"#);
+    ask(&inspector, "POST /api/do", r#"{"do": "set", "param": "watts", "value": "0.5"}"#);
+    inspector.watch("lamp", &mut lamp, &mut ());
+    assert!(view(&inspector)["failure"].as_str().unwrap().contains("`watts` is an int"));
+    let own = demeanor_formats::script(&lamp.stop_recording().unwrap());
+    assert!(own.ends_with("send flip\nexpect /on\n"));
+    assert_eq!(ask(&inspector, "GET /history.script", ""), own);
+}
+
+#[test]
+fn time_follows_the_page() {
+    let inspector = Inspector::on_port(0).unwrap();
+    let scales = [r#"{"do": "speed", "speed": 0.5}"#, r#"{"do": "pause"}"#, r#"{"do": "step"}"#]
+        .map(|command| {
+            ask(&inspector, "POST /api/do", command);
+            view(&inspector);
+            [inspector.time_scale(), inspector.time_scale()]
+        });
+    assert_eq!(scales, [[0.5, 0.5], [0.0, 0.0], [1.0, 0.0]]);
+}

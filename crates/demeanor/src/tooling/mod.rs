@@ -1,0 +1,13 @@
+//! The inside of charts and machines, for `demeanor-tools` and `demeanor-inspect`, which are
+//! released together with this crate. Nothing here is part of the API that later releases keep.
+
+mod outline;
+
+pub use outline::{Link, Outline, State, Trial, Wait, Way};
+
+pub use crate::{
+    chart::Kind,
+    expr::{Expr, Input, Math, Op, Operand},
+    machine::{Note, Piece, Verb},
+    step::{NodeStatus, Progress},
+};
