@@ -59,13 +59,13 @@ impl History {
         if last.is_some_and(is_same) {
             return None;
         }
-        let moves = piece.notes.iter().filter_map(|note| match note.verb {
+        let mut moves = piece.notes.iter().filter_map(|note| match note.verb {
             Verb::Move(source, target) => Some((source, target)),
             _ => None,
         });
         let has_changed = piece.notes.iter().any(|note| note.verb == Verb::Enter);
         let last_move =
-            moves.last().or(last.filter(|_| !has_changed).and_then(|last| last.last_move));
+            moves.next_back().or(last.filter(|_| !has_changed).and_then(|last| last.last_move));
         self.next_id += 1;
         self.entries += piece.size();
         self.frames.push_back(Arc::new(Frame {
