@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{mem::take, sync::Arc};
 
 use super::Chart;
 use crate::{
@@ -84,6 +84,31 @@ impl ChartBuilder {
     /// Adds a transition, last in priority, to a state that was added before.
     pub fn transition(self, rule: Rule) -> Self {
         self.apply(|def| def.add_transition(rule))
+    }
+
+    /// Adds a piece of a chart. Its root's states and transitions go to `state`, or to the root.
+    /// Any other key of the piece's root is an error.
+    pub fn add_piece(mut self, state: Option<impl Name>, mut piece: ChartDef) -> Self {
+        let state = state.as_ref().map(Name::name);
+        self.def.params.append(&mut piece.params);
+        self.def.events.append(&mut piece.events);
+        self.def.clips.append(&mut piece.clips);
+        self.def.templates.append(&mut piece.templates);
+        let (states, transitions) =
+            (take(&mut piece.root.states), take(&mut piece.root.transitions));
+        if piece.root != StateDef::default() {
+            self.problems.push(Diagnostic::new(
+                "a piece can add states and transitions to a state, but no keys",
+            ));
+        }
+        let builder =
+            states.into_iter().fold(self, |it, child| it.apply(|def| def.add_state(state, child)));
+        let rules = transitions.into_iter().map(|def| Rule {
+            source: state.map(Into::into),
+            def,
+            closures: (),
+        });
+        rules.fold(builder, Self::transition)
     }
 
     /// Removes a state with its children and its own transitions. A transition that still leads

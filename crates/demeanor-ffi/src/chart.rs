@@ -1,0 +1,159 @@
+//! Charts and their names.
+
+use std::{
+    ffi::{CString, c_char},
+    sync::Arc,
+};
+
+use demeanor::{Chart, ChartDef, EventId, Machine, Named, ParamId, Type, def::Text};
+use demeanor_formats::{Format, Severity, Source};
+
+use crate::{
+    DmField, DmKind, DmStatus,
+    boundary::{Result, bad_argument, c_string, give, give_text, guarded, items, text},
+    handles::{find, give_handle, give_shared},
+};
+
+/// A chart, with what C needs of it at hand.
+pub(crate) struct Loaded {
+    pub chart: Arc<Chart>,
+    /// For each [`DmKind`].
+    names: [Vec<CString>; 9],
+    pub params: Vec<(ParamId, Type)>,
+    pub events: Vec<EventId>,
+    warnings: String,
+}
+
+impl Loaded {
+    pub fn new(chart: Arc<Chart>, warnings: String) -> Self {
+        fn all(names: impl Iterator<Item = impl ToString>) -> Vec<CString> {
+            names.map(|name| c_string(&name.to_string())).collect()
+        }
+        let names = [
+            all([String::new()].into_iter().chain(chart.states().map(Named::path))),
+            all(chart.events()),
+            all(chart.params()),
+            all(chart.actions()),
+            all(chart.guards()),
+            all(chart.tasks()),
+            all(chart.clips()),
+            all(chart.layers()),
+            all(Machine::new(Arc::clone(&chart)).animator().map(|(name, _)| name)),
+        ];
+        let params = chart.params().map(|param| (param.id(), param.ty())).collect();
+        Self { names, params, events: chart.events().map(Named::id).collect(), warnings, chart }
+    }
+
+    pub fn of(handle: usize) -> Result<Arc<Self>> {
+        find(handle, "chart")
+    }
+
+    pub fn name(&self, kind: DmKind, index: usize) -> *const c_char {
+        self.names[kind as usize].get(index).map_or(c"".as_ptr(), |name| name.as_ptr())
+    }
+
+    fn list(&self, kind: i32) -> Result<&[CString]> {
+        Ok(self
+            .names
+            .get(kind as usize)
+            .ok_or_else(|| bad_argument("there is no such kind of name"))?)
+    }
+}
+
+/// Reads a file of any format, with the models that it names.
+#[cfg_attr(not(feature = "onnx"), allow(unused_mut))]
+fn read_file(path: &str) -> Result<(Source, ChartDef)> {
+    let source = Source::open(path)?;
+    let mut def = source.def(Format::of(path)?)?;
+    #[cfg(feature = "onnx")]
+    demeanor_onnx::add_models(&mut def, path).map_err(|error| source.refusal(&error))?;
+    Ok((source, def))
+}
+
+fn compile(source: &Source, def: ChartDef) -> Result<Loaded> {
+    let warnings =
+        source.report(def.warnings.iter().map(|warning| (Severity::Warning, warning)), false);
+    Ok(Loaded::new(Chart::new(def).map_err(|error| source.refusal(&error))?, warnings))
+}
+
+/// Loads a chart file of any format. If it is bad, `dm_error` has every problem with its line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_load(path: *const c_char, chart: *mut usize) -> DmStatus {
+    guarded(|| unsafe {
+        let (source, def) = read_file(text(path)?)?;
+        give_handle(chart, compile(&source, def)?)
+    })
+}
+
+/// Loads a chart from a file's bytes. The extension of `name` gives the format. `lengths` gives
+/// the lengths of clips in seconds, which replace the chart's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_parse(
+    name: *const c_char,
+    bytes: *const u8,
+    size: usize,
+    lengths: *const DmField,
+    length_count: usize,
+    chart: *mut usize,
+) -> DmStatus {
+    guarded(|| unsafe {
+        let source = Source::decode(text(name)?, items(bytes, size)?)?;
+        let mut def = source.def(Format::of(source.name())?)?;
+        let lengths =
+            items(lengths, length_count)?.iter().map(|it| Ok((text(it.name)?, it.value as f32)));
+        let lengths: Vec<(&str, f32)> = lengths.collect::<Result<_>>()?;
+        let length_of =
+            |clip: &Text| lengths.iter().find(|(name, _)| *name == clip.as_str()).map(|it| it.1);
+        def.fill_clip_lengths(length_of).map_err(|error| source.refusal(&error))?;
+        give_handle(chart, compile(&source, def)?)
+    })
+}
+
+/// Another handle to a chart, to be freed by itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_share(chart: usize, other: *mut usize) -> DmStatus {
+    guarded(|| unsafe { give_shared(other, Loaded::of(chart)?) })
+}
+
+/// What its reader guessed, approximated or left out. Mostly that is empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_warnings(chart: usize, report: *mut *const c_char) -> DmStatus {
+    guarded(|| unsafe { give_text(report, &Loaded::of(chart)?.warnings) })
+}
+
+/// How many names of a `DmKind` it has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_count(chart: usize, kind: i32, count: *mut usize) -> DmStatus {
+    guarded(|| unsafe { give(count, Loaded::of(chart)?.list(kind)?.len()) })
+}
+
+/// One of its names of a `DmKind`. It is valid as long as the chart is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_name(
+    chart: usize,
+    kind: i32,
+    index: usize,
+    name: *mut *const c_char,
+) -> DmStatus {
+    guarded(|| unsafe {
+        let chart = Loaded::of(chart)?;
+        give(
+            name,
+            chart
+                .list(kind)?
+                .get(index)
+                .ok_or_else(|| bad_argument("no name has this number"))?
+                .as_ptr(),
+        )
+    })
+}
+
+/// The number of the state that the end of a path means.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_find_state(
+    chart: usize,
+    state: *const c_char,
+    index: *mut i32,
+) -> DmStatus {
+    guarded(|| unsafe { give(index, Loaded::of(chart)?.chart.state(text(state)?)?.index() as i32) })
+}

@@ -1,0 +1,115 @@
+//! What only a crowd has. The low 32 bits of an agent are its position in the columns.
+
+use std::ffi::c_char;
+
+use demeanor::{AgentId, Crowd, Scalar};
+
+use crate::{
+    DmStatus,
+    boundary::{Result, bad_argument, give, give_all, guarded, items, text},
+    runner::with_runner,
+};
+
+fn with_crowd(handle: usize, call: impl FnOnce(&mut Crowd) -> Result) -> DmStatus {
+    guarded(|| with_runner(handle, |body, _| call(body.crowd()?)))
+}
+
+/// Adds an agent with default parameters. It starts in the next call that concerns it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_spawn(crowd: usize, agent: *mut u64) -> DmStatus {
+    with_crowd(crowd, |crowd| unsafe { give(agent, crowd.spawn().to_bits()) })
+}
+
+/// Removes an agent, without running its exits.
+#[unsafe(no_mangle)]
+pub extern "C" fn dm_despawn(crowd: usize, agent: u64) -> DmStatus {
+    with_crowd(crowd, |crowd| Ok(crowd.despawn(AgentId::from_bits(agent))?))
+}
+
+/// Sets a float parameter of the first `count` positions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_write_floats(
+    crowd: usize,
+    param: *const c_char,
+    values: *const f32,
+    count: usize,
+) -> DmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        write(crowd, text(param)?, items(values, count)?, |value| value)
+    })
+}
+
+/// Sets an int parameter of the first `count` positions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_write_ints(
+    crowd: usize,
+    param: *const c_char,
+    values: *const i32,
+    count: usize,
+) -> DmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        write(crowd, text(param)?, items(values, count)?, |value| value)
+    })
+}
+
+/// Sets a bool parameter of the first `count` positions, from a byte each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_write_bools(
+    crowd: usize,
+    param: *const c_char,
+    values: *const u8,
+    count: usize,
+) -> DmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        write(crowd, text(param)?, items(values, count)?, |byte| byte != 0)
+    })
+}
+
+fn write<C: Copy, T: Scalar>(
+    crowd: &mut Crowd,
+    param: &str,
+    values: &[C],
+    convert: impl Fn(C) -> T,
+) -> Result {
+    let column = crowd.column_mut::<T>(param)?.get_mut(..values.len());
+    let column = column
+        .ok_or_else(|| bad_argument("there are more values than the crowd has ever had agents"))?;
+    column.iter_mut().zip(values).for_each(|(slot, &value)| *slot = convert(value));
+    Ok(())
+}
+
+/// The agents in which a state is active, or with null all. It writes what fits, and counts all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_agents_in(
+    crowd: usize,
+    state: *const c_char,
+    agents: *mut u64,
+    capacity: usize,
+    count: *mut usize,
+) -> DmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        match state.is_null() {
+            true => give_all(agents, capacity, count, crowd.agents().map(AgentId::to_bits)),
+            false => give_all(
+                agents,
+                capacity,
+                count,
+                crowd.agents_in(text(state)?)?.map(AgentId::to_bits),
+            ),
+        }
+    })
+}
+
+/// The agents whose trees are waiting for a task. It writes what fits, and counts all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_agents_running(
+    crowd: usize,
+    task: *const c_char,
+    agents: *mut u64,
+    capacity: usize,
+    count: *mut usize,
+) -> DmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        give_all(agents, capacity, count, crowd.agents_running(text(task)?)?.map(AgentId::to_bits))
+    })
+}

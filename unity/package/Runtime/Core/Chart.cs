@@ -1,0 +1,137 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Demeanor
+{
+    /// <summary>A checked chart, which any number of machines share. They keep it alive.</summary>
+    public sealed unsafe class Chart : IDisposable
+    {
+        private const int Kinds = (int)DmKind.Animator + 1;
+        private const int MostSpellings = 4096;
+
+        private readonly string[][] names = new string[Kinds][];
+        private readonly string[][] squeezed = new string[Kinds][];
+
+        // How the library is given each name: for each kind, from strings and then from enums.
+        private readonly ConcurrentDictionary<string, byte[]>[] spellings = new ConcurrentDictionary<string, byte[]>[2 * Kinds];
+
+        internal Chart(nuint number)
+        {
+            Handle = new Handle(number);
+            for (int kind = 0; kind < Kinds; kind++)
+            {
+                nuint count;
+                byte* name;
+                Native.dm_chart_count(number, kind, &count).Check();
+                names[kind] = new string[count];
+                for (nuint index = 0; index < count; index++)
+                {
+                    Native.dm_chart_name(number, kind, index, &name).Check();
+                    names[kind][index] = Interop.Read(name);
+                }
+                squeezed[kind] = Array.ConvertAll(names[kind], text => Name.Squeeze(Shorten((DmKind)kind, text)));
+            }
+            byte* warnings;
+            Native.dm_chart_warnings(number, &warnings).Check();
+            Warnings = Interop.Read(warnings);
+            Parents = new int[States.Count];
+            for (int state = 1; state < Parents.Length; state++)
+            {
+                int parent = state - 1;
+                while (parent > 0 && !States[state].StartsWith(States[parent] + "/", StringComparison.Ordinal)) parent = Parents[parent];
+                Parents[state] = parent;
+            }
+        }
+
+        /// <summary>What its reader guessed, approximated or left out. Mostly that is empty.</summary>
+        public string Warnings { get; }
+
+        /// <summary>Each state's path. The first is the root, whose path is empty.</summary>
+        public IReadOnlyList<string> States => names[(int)DmKind.State];
+
+        public IReadOnlyList<string> Params => names[(int)DmKind.Param];
+
+        public IReadOnlyList<string> Guards => names[(int)DmKind.Guard];
+
+        public IReadOnlyList<string> Clips => names[(int)DmKind.Clip];
+
+        public IReadOnlyList<string> Layers => names[(int)DmKind.Layer];
+
+        internal Handle Handle { get; }
+
+        internal int[] Parents { get; }
+
+        /// <summary>Loads a file of any format.</summary>
+        public static Chart Load(string path)
+        {
+            nuint number;
+            fixed (byte* text = Interop.Utf8(path)) Native.dm_chart_load(text, &number).Check();
+            return new Chart(number);
+        }
+
+        /// <summary>Reads text. The extension of the name gives the format.</summary>
+        public static Chart Parse(string text, string name = "chart.yaml") => Parse(Encoding.UTF8.GetBytes(text), name);
+
+        /// <summary>Reads a file's bytes. Clip lengths, in seconds, replace those in the chart.</summary>
+        public static Chart Parse(byte[] bytes, string name, IReadOnlyDictionary<string, float> clipLengths = null)
+        {
+            var pairs = clipLengths?.ToArray() ?? Array.Empty<KeyValuePair<string, float>>();
+            GCHandle[] pins = Array.ConvertAll(pairs, pair => GCHandle.Alloc(Interop.Utf8(pair.Key), GCHandleType.Pinned));
+            DmField[] fields = pairs.Select((pair, at) => new DmField { name = (byte*)pins[at].AddrOfPinnedObject(), value = pair.Value }).ToArray();
+            nuint number;
+            try
+            {
+                fixed (byte* file = Interop.Utf8(name), contents = bytes)
+                fixed (DmField* lengths = fields)
+                    Native.dm_chart_parse(file, contents, (nuint)bytes.Length, lengths, (nuint)fields.Length, &number).Check();
+            }
+            finally
+            {
+                foreach (GCHandle pin in pins) pin.Free();
+            }
+            return new Chart(number);
+        }
+
+        public void Dispose() => Handle.Dispose();
+
+        /// <summary>Another handle to it, which disposing of this one leaves alone.</summary>
+        internal Handle Share()
+        {
+            nuint number;
+            Native.dm_chart_share(Handle.Number, &number).Check();
+            return new Handle(number);
+        }
+
+        internal int Count(DmKind kind) => names[(int)kind].Length;
+
+        internal string NameOf(DmKind kind, int index) => index >= 0 && index < Count(kind) ? names[(int)kind][index] : null;
+
+        internal TEnum? EnumOf<TEnum>(DmKind kind, int index) where TEnum : struct, Enum =>
+            index >= 0 && index < Count(kind) ? Enums<TEnum>.Find(squeezed[(int)kind][index]) : null;
+
+        /// <summary>The chart's own spelling of a name, or the name itself if the chart has none.</summary>
+        internal string Spell(DmKind kind, Name name)
+        {
+            string[] own = names[(int)kind];
+            if (!name.IsLoose || own.Any(text => Shorten(kind, text) == name.Text)) return name.Text;
+            int index = Array.IndexOf(squeezed[(int)kind], Name.Squeeze(name.Text));
+            return index < 0 ? name.Text : Shorten(kind, own[index]);
+        }
+
+        /// <summary>A name for the library. It makes no garbage after the first time.</summary>
+        internal byte[] Utf8(DmKind kind, Name name)
+        {
+            if (name.Text == null) return null;
+            var known = spellings[(int)kind + (name.IsLoose ? Kinds : 0)] ??= new ConcurrentDictionary<string, byte[]>();
+            if (known.TryGetValue(name.Text, out byte[] bytes)) return bytes;
+            if (known.Count >= MostSpellings) known.Clear();
+            return known[name.Text] = Interop.Utf8(Spell(kind, name));
+        }
+
+        private static string Shorten(DmKind kind, string name) => kind == DmKind.State ? name.Substring(name.LastIndexOf('/') + 1) : name;
+    }
+}

@@ -1,0 +1,129 @@
+using System;
+using System.Collections.Generic;
+
+namespace Demeanor
+{
+    /// <summary>
+    /// One agent that runs a chart. It calls nothing: read what happened after each tick. For a
+    /// class for each state, see <see cref="StateMachine{T}"/>.
+    /// </summary>
+    public unsafe class Machine : Runner
+    {
+        private DmAnimatorValue[] animator = Array.Empty<DmAnimatorValue>();
+
+        /// <summary>A machine that has not started, so that its parameters can be set first.</summary>
+        public Machine(Chart chart, ulong seed = 0) => Create(chart, chart.Handle, seed);
+
+        private protected Machine()
+        {
+        }
+
+        /// <summary>The sum of all ticks, in seconds.</summary>
+        public virtual double Time => Summary.time;
+
+        /// <summary>Whether it has reached a final state at the top level.</summary>
+        public bool IsFinished => Summary.is_finished != 0;
+
+        /// <summary>The path of the innermost active state; with regions, of the first region's.</summary>
+        public string CurrentPath => Chart.NameOf(DmKind.State, CurrentIndex);
+
+        private protected virtual int CurrentIndex => Summary.current;
+
+        private protected DmSummary Summary
+        {
+            get
+            {
+                DmSummary summary;
+                Native.dm_summary(Number, 0, &summary).Check();
+                return summary;
+            }
+        }
+
+        /// <summary>Runs the active states' fixed update. Only a tick moves the clock.</summary>
+        public void FixedUpdate(double seconds) => End(Native.dm_fixed_update(Begin(), seconds));
+
+        /// <summary>Sets a parameter. Nothing follows from that until the next call.</summary>
+        public void Set(Name param, double value) => Set(0, param, value);
+
+        public void Set(Name param, bool value) => Set(0, param, value ? 1 : 0);
+
+        /// <summary>Sets the first parameters in one call, in the order of <see cref="Chart.Params"/>.</summary>
+        public void SetAll(double[] values)
+        {
+            fixed (double* first = values) Native.dm_set_all(Number, first, (nuint)values.Length).Check();
+        }
+
+        /// <summary>A parameter's value. A bool is 0 or 1.</summary>
+        public double Get(Name param) => Get(0, param);
+
+        /// <summary>Sets the answer to a game guard, which is false until then.</summary>
+        public void Answer(Name guard, bool answer) => Answer(0, guard, answer);
+
+        /// <summary>Delivers an event, and returns whether a transition took it at once. From a hook, it is queued.</summary>
+        public bool Send(string message, Fields fields = default) => Send(0, message, fields);
+
+        public bool Send<TEvent>(TEvent message, Fields fields = default) where TEvent : struct, Enum => Send(0, Name.Of(message), fields);
+
+        /// <summary>Returns whether it moved: it does not if the state is active, or a lock is in the way. From a hook, it is queued.</summary>
+        public bool ChangeState(string state, bool force = false, bool reenter = false) => ChangeState(0, state, force, reenter);
+
+        public bool ChangeState<TState>(TState state, bool force = false, bool reenter = false) where TState : struct, Enum =>
+            ChangeState(0, Name.Of(state), force, reenter);
+
+        /// <summary>Ends a task for its tree to see in the next tick, and returns whether it was running.</summary>
+        public bool FinishTask(Name task, bool succeeded) => FinishTask(0, task, succeeded);
+
+        public bool IsIn(string state) => IsIn(0, state);
+
+        public bool IsIn<TState>(TState state) where TState : struct, Enum => IsIn(0, Name.Of(state));
+
+        /// <summary>The innermost active state that the enum names.</summary>
+        public virtual TState? Current<TState>() where TState : struct, Enum
+        {
+            int state = CurrentIndex;
+            while (state > 0 && Chart.EnumOf<TState>(DmKind.State, state) == null) state = Chart.Parents[state];
+            return Chart.EnumOf<TState>(DmKind.State, state);
+        }
+
+        /// <summary>The innermost state that was exited last.</summary>
+        public virtual TState? Previous<TState>() where TState : struct, Enum => Chart.EnumOf<TState>(DmKind.State, Summary.previous);
+
+        /// <summary>The state that an event would lead to now, without sending it.</summary>
+        public TState? LeadsTo<TState>(Name message) where TState : struct, Enum
+        {
+            _ = Number;
+            int state;
+            fixed (byte* name = Chart.Utf8(DmKind.Event, message)) End(Native.dm_leads_to(Begin(), name, &state));
+            return Chart.EnumOf<TState>(DmKind.State, state);
+        }
+
+        /// <summary>What keeps each transition into a state from firing.</summary>
+        public string[] Why(Name state) => Why(0, state);
+
+        /// <summary>Fills a list with the clips to show now, layer by layer.</summary>
+        public void GetClips(List<Playing> clips) => GetClips(0, clips);
+
+        /// <summary>Fills a list with every animator value.</summary>
+        public void GetAnimatorValues(List<AnimatorValue> values)
+        {
+            nuint number = Number;
+            if (animator.Length != Chart.Count(DmKind.Animator)) animator = new DmAnimatorValue[Chart.Count(DmKind.Animator)];
+            fixed (DmAnimatorValue* first = animator) Native.dm_animator(number, 0, first, (nuint)animator.Length, null).Check();
+            values.Clear();
+            for (int at = 0; at < animator.Length; at++) values.Add(new AnimatorValue(Chart.NameOf(DmKind.Animator, at), animator[at]));
+        }
+
+        public override void Reload(Chart chart)
+        {
+            Native.dm_reload(Number, chart.Handle.Number).Check();
+            Chart = chart;
+        }
+
+        private protected void Create(Chart chart, Handle chartHandle, ulong seed)
+        {
+            nuint number;
+            Native.dm_machine_new(chartHandle.Number, seed, &number).Check();
+            (Handle, Chart) = (new Handle(number), chart);
+        }
+    }
+}

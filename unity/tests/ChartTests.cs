@@ -1,0 +1,100 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Net;
+using System.Text.RegularExpressions;
+
+namespace Demeanor.Tests
+{
+    internal static class ChartTests
+    {
+        public static void TheExamplesLogWhatTheCommandLineDoes()
+        {
+            string[] scripts = Directory.GetFiles("charts", "*.script");
+            Assert.Equal(true, scripts.Length >= 10);
+            foreach (string script in scripts)
+            {
+                string file = Path.ChangeExtension(script, "yaml");
+                var start = new ProcessStartInfo(Environment.GetEnvironmentVariable("DEMEANOR"), $"run {file} --script {script} --json");
+                (start.RedirectStandardOutput, start.UseShellExecute) = (true, false);
+                using Process command = Process.Start(start);
+                var logs = Regex.Matches(command.StandardOutput.ReadToEnd(), "\"log\":\\[(.*?)\\]").Cast<Match>();
+                string expected = string.Join(",", logs.Select(log => log.Groups[1].Value).Where(log => log.Length > 0));
+                Assert.Equal(expected.Replace("\"", ""), string.Join(",", Replay(file, script)));
+            }
+        }
+
+        public static void ACrowdTakesColumnsAndEventsAndIsSaved()
+        {
+            using Chart chart = Chart.Load("charts/enemy.yaml");
+            using var crowd = new Crowd(chart);
+            Agent near = crowd.Spawn(), far = crowd.Spawn();
+            crowd.SetColumn("dist", new[] { 5f, 50f });
+            crowd.Send(far, Signal.Hit, Fields.Of("damage", 100));
+            crowd.Tick(0.1);
+            var (happenings, agents) = (new List<Happening>(), new List<Agent>());
+            crowd.GetHappenings(happenings);
+            Assert.Equal("1 drop_loot,0 shout", string.Join(",", happenings.Where(it => it.Verb == Verb.Action).Select(it => $"{it.Agent.Index} {it.Name}")));
+
+            string save = crowd.Save();
+            crowd.Despawn(near);
+            Assert.Throws<DemeanorException>("despawned", () => crowd.Get(near, "hp"));
+            Assert.Throws<DemeanorException>("no agent", () => crowd.Send(default, Signal.Hit));
+            crowd.Load(save);
+            crowd.GetAgentsIn(Mode.Rush, agents);
+            Assert.Equal(near, agents.Single());
+        }
+
+        public static void ABadChartShowsItsLine() =>
+            Assert.Throws<DemeanorException>("enemy.yaml:2:28", () => Chart.Parse("states:\n  甲: { transitions: [{ to: b }] }", "enemy.yaml"));
+
+        public static void TheInspectorListsAMachine()
+        {
+            using Chart chart = Chart.Load("charts/enemy.yaml");
+            using var machine = new Machine(chart);
+            using var inspector = new Inspector(0);
+            machine.Tick(0.1 * inspector.NextTimeScale());
+            inspector.Watch("orc", machine);
+            using var client = new WebClient { Proxy = null };
+            Assert.Equal(true, client.DownloadString(inspector.Url + "api/view").Contains("[\"orc\"]"));
+        }
+
+        private static List<string> Replay(string file, string script)
+        {
+            using Chart chart = Chart.Load(file);
+            using var machine = new Machine(chart);
+            var (log, happenings) = (new List<string>(), new List<Happening>());
+            void Read()
+            {
+                machine.GetHappenings(happenings);
+                var words = new[] { "enter", "exit", "do" };
+                log.AddRange(happenings.Where(it => it.Verb <= Verb.Action).Select(it => $"{words[(int)it.Verb]} {it.Name}"));
+            }
+            machine.Start();
+            Read();
+            foreach (string[] words in File.ReadLines(script).Select(line => line.Split('#')[0].Trim().Split(' ')))
+            {
+                if (words[0] == "set") machine.Set(words[1], Number(words[2]));
+                if (words[0] == "goto") machine.ChangeState(words[1]);
+                if (words[0] == "send") machine.Send(words[1], words.Skip(2).Select(it => it.Split('=')).Aggregate(default(Fields), (all, it) => all.And(it[0], Number(it[1]))));
+                if (words[0] == "tick") machine.Tick(Nanoseconds(words[1]) / 1e9);
+                if (words[0] == "goto" || words[0] == "send" || words[0] == "tick") Read();
+                for (long frame = 1, waited = 0; words[0] == "wait" && waited < Nanoseconds(words[1]); frame++)
+                {
+                    long end = Math.Min((frame * 1_000_000_000 + 59) / 60, Nanoseconds(words[1]));
+                    machine.Tick((end - waited) / 1e9);
+                    waited = end;
+                    Read();
+                }
+            }
+            return log;
+        }
+
+        private static double Number(string text) => bool.TryParse(text, out bool flag) ? (flag ? 1 : 0) : double.Parse(text, CultureInfo.InvariantCulture);
+
+        private static long Nanoseconds(string text) => (long)Math.Round(Number(text.TrimEnd('m', 's')) * (text.Contains("m") ? 1e6 : 1e9));
+    }
+}

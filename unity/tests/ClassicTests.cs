@@ -1,0 +1,186 @@
+using System;
+using System.Collections.Generic;
+using System.Reflection;
+
+namespace Demeanor.Tests
+{
+    internal enum Mode { Idle, Patrol, Rush, StandWait }
+
+    internal enum Signal { Alarm, Calm, Hit }
+
+    internal sealed class Enemy
+    {
+        public readonly List<string> Log = new List<string>();
+        public float Dist = 30;
+
+        public string TakeLog()
+        {
+            string log = string.Join(" ", Log);
+            Log.Clear();
+            return log;
+        }
+    }
+
+    internal sealed class Logged : State<Enemy>
+    {
+        private readonly string name;
+
+        public Logged(string name) => this.name = name;
+
+        public override void OnEnter() => Owner.Log.Add($"+{name}");
+
+        public override void OnExit() => Owner.Log.Add($"-{name}");
+
+        public override void OnLoaded() => Owner.Log.Add($"={name}");
+
+        public override void OnFixedUpdate() => Owner.Log.Add($"fixed {name}");
+    }
+
+    internal sealed class Patrol : State<Enemy>
+    {
+        public override void OnUpdate() => Owner.Dist -= 10 * DeltaTime;
+
+        public override void OnCheck()
+        {
+            if (TimeInState >= 1) ChangeState(Mode.Idle);
+        }
+    }
+
+    internal static class ClassicTests
+    {
+        public static void StatesEnterUpdateAndDecideAndTheTableLeadsOn()
+        {
+            using var brain = Brain(out Enemy enemy);
+            brain.Start();
+            Assert.Equal(("+idle", Mode.Idle), (enemy.TakeLog(), brain.Current<Mode>().Value));
+            Assert.Equal((Mode.Rush, (Mode?)null), (brain.LeadsTo<Mode>(Signal.Alarm).Value, brain.LeadsTo<Mode>(Signal.Calm)));
+            brain.Tick(2.5f);
+            Assert.Equal(("-idle +rush", 5f), (enemy.TakeLog(), enemy.Dist));
+            brain.FixedUpdate(0.02f);
+            Assert.Equal(("fixed rush", Mode.Patrol), (enemy.TakeLog(), brain.Previous<Mode>().Value));
+            Assert.Equal((false, true), (brain.ChangeState(Mode.Rush), brain.ChangeState(Mode.Rush, reenter: true)));
+            Assert.Equal((true, "-rush +rush -rush +idle"), (brain.Send(Signal.Calm), enemy.TakeLog()));
+
+            enemy.Dist = 99;
+            brain.ChangeState(Mode.Patrol);
+            for (int frame = 0; frame < 60; frame++) brain.Tick(1f / 60);
+            Assert.Equal("-idle +idle", enemy.TakeLog());
+        }
+
+        public static void AnObserverSeesTheSourceTheTargetAndTheEvent()
+        {
+            using var brain = Brain(out Enemy enemy);
+            brain.Changed += () => enemy.Log.Add($"{brain.Source<Mode>()}>{brain.Target<Mode>()}:{brain.Event<Signal>()}:{brain.Current<Mode>()}");
+            brain.Send(Signal.Alarm);
+            Assert.Equal("+idle -idle +rush Idle>Rush:Alarm:Rush", enemy.TakeLog());
+        }
+
+        public static void ABadEditChangesNothingAndAGoodOneKeepsTheState()
+        {
+            using var brain = Brain(out Enemy enemy);
+            brain.Send(Signal.Alarm);
+            enemy.TakeLog();
+            Assert.Throws<DemeanorException>("defined twice", () => brain.AddState(Mode.Rush, new Logged("second")));
+            Assert.Throws<DemeanorException>("still leads to it", () => brain.RemoveState(Mode.Rush));
+            Assert.Throws<DemeanorException>("unknown state `StandWait`", () => brain.AddTransition(Mode.Rush, Mode.StandWait));
+            brain.AddState(Mode.StandWait, it => it.Log.Add("+wait")).AddAnyTransition(Mode.StandWait, on: Signal.Hit);
+            Assert.Equal((Mode.Rush, ""), (brain.Current<Mode>().Value, enemy.TakeLog()));
+
+            brain.Edit(it => it.RemoveState(Mode.Rush).RemoveTransition(Mode.Idle, on: Signal.Alarm).RemoveTransition(Mode.Patrol, Mode.Rush));
+            brain.Send(Signal.Hit);
+            Assert.Equal("-rush +idle -idle +wait", enemy.TakeLog());
+        }
+
+        public static void AnEditInAHookAppliesWhenTheCallEnds()
+        {
+            using var brain = new StateMachine<int>(0);
+            brain.AddState("first", _ => brain.AddState("second").AddTransition("first", "second")).Start();
+            Assert.Equal("second", brain.CurrentPath);
+        }
+
+        public static void AnExceptionInAHookOrAConditionReachesTheCallerAndTheMachineGoesOn()
+        {
+            using var brain = Brain(out Enemy enemy);
+            brain.AddState(Mode.StandWait, _ => throw new FormatException("in enter"));
+            brain.AddTransition(Mode.StandWait, Mode.Idle, Signal.Hit, when: _ => throw new FormatException("in when"));
+            Assert.Throws<FormatException>("in enter", () => brain.ChangeState(Mode.StandWait));
+            Assert.Throws<FormatException>("in when", () => brain.Send(Signal.Hit));
+            Assert.Throws<DemeanorException>("unknown state `nowhere`", () => brain.ChangeState("nowhere"));
+            Assert.Equal((true, "+idle -idle +rush"), (brain.ChangeState(Mode.Rush), enemy.TakeLog()));
+            brain.Dispose();
+            Assert.Throws<ObjectDisposedException>("", () => brain.Tick(1));
+        }
+
+        public static void OneMachinesHookCanDriveAnother()
+        {
+            using var squad = Brain(out Enemy enemy);
+            using var leader = new StateMachine<int>(0);
+            leader.AddState("call", _ => squad.Send(Signal.Alarm)).AddState("heard", _ => enemy.Log.Add("heard"));
+            squad.Changed += () => leader.ChangeState("heard");
+            leader.Start();
+            Assert.Equal("+idle -idle +rush heard", enemy.TakeLog());
+        }
+
+        public static void CodeAttachesToAChartAndFollowsASaveAndAReload()
+        {
+            const string Yaml = "params: { hp: 100 }\nevents: { hit: { data: { damage: 0 } } }\nstates:\n" +
+                "  idle: { transitions: [{ on: hit, if: near(), do: bleed, to: stand-wait }] }\n  stand-wait:\n";
+            var enemy = new Enemy();
+            using Chart chart = Chart.Parse(Yaml), next = Chart.Parse(Yaml.Replace("  idle", "  new:\n  idle"));
+            using var brain = new StateMachine<Enemy>(enemy, chart);
+            brain.Bind(Mode.StandWait, new Logged("wait")).BindGuard("near", it => it.Dist < 5);
+            brain.BindAction("bleed", _ => brain.Set("hp", brain.Get("hp") - brain.Field("damage"))).Start();
+            Assert.Equal(true, brain.Why(Mode.StandWait)[0].Contains("`near()` is false"));
+            enemy.Dist = 1;
+            brain.Send(Signal.Hit, Fields.Of("damage", 30));
+            string save = brain.Save();
+            brain.Reload(next);
+            brain.ChangeState("new");
+            Assert.Equal((0, 70.0, Mode.StandWait), (brain.Load(save).Length, brain.Get("hp"), brain.Current<Mode>().Value));
+            Assert.Equal("+wait -wait =wait", enemy.TakeLog());
+            Assert.Throws<DemeanorException>("did you mean `idle`?", () => brain.Bind("idel", new Logged("x")));
+        }
+
+        public static void ASteadyFrameMakesNoGarbage()
+        {
+            MethodInfo counter = typeof(GC).GetMethod("GetAllocatedBytesForCurrentThread");
+            var allocated = (Func<long>)counter.CreateDelegate(typeof(Func<long>));
+            using var brain = new StateMachine<Enemy>(new Enemy());
+            brain.AddState(Mode.Idle, keys: "clip: Idle, animator: { Still: true }").AddState(Mode.Patrol, new Patrol(), keys: "clip: Walk");
+            brain.Add(default, "{ params: { hp: 1 }, events: { Alarm: { data: { size: 0 } } } }");
+            brain.AddTransition(Mode.Idle, Mode.Patrol, Signal.Alarm, when: it => it.Dist < 99);
+            using Chart chart = Chart.Load("charts/enemy.yaml");
+            using var crowd = new Crowd(chart);
+            var (happenings, clips, values, agents) = (new List<Happening>(999), new List<Playing>(), new List<AnimatorValue>(), new List<Agent>());
+            var dists = new float[100];
+            foreach (float _ in dists) crowd.Spawn();
+            long before = 0;
+            for (int frame = 0; frame < 2000; frame++)
+            {
+                if (frame == 1000) before = allocated();
+                brain.Set("hp", frame);
+                brain.Send(Signal.Alarm, Fields.Of("size", 2));
+                brain.Tick(0.1f);
+                brain.GetClips(clips);
+                brain.GetAnimatorValues(values);
+                _ = (brain.Current<Mode>(), brain.IsIn(Mode.Idle));
+                crowd.SetColumn("dist", dists);
+                crowd.Tick(0.1f);
+                crowd.GetHappenings(happenings);
+                crowd.GetAgentsIn("attack", agents);
+            }
+            Assert.Equal((0L, 100), (allocated() - before, agents.Count));
+            Assert.Equal(true, before > 0);
+        }
+
+        private static StateMachine<Enemy> Brain(out Enemy enemy) =>
+            new StateMachine<Enemy>(enemy = new Enemy())
+                .AddState(Mode.Idle, new Logged("idle"))
+                .AddState(Mode.Patrol, new Patrol())
+                .AddState(Mode.Rush, new Logged("rush"))
+                .AddTransition(Mode.Idle, Mode.Patrol, after: 2)
+                .AddTransition(Mode.Idle, Mode.Rush, on: Signal.Alarm)
+                .AddTransition(Mode.Patrol, Mode.Rush, when: it => it.Dist < 10)
+                .AddTransition(Mode.Rush, Mode.Idle, on: Signal.Calm);
+    }
+}
