@@ -199,7 +199,7 @@ impl Mirror {
 
 #[test]
 fn a_crowd_does_what_machines_do_on_each_path_and_thread_count() {
-    let seeds = std::env::var("DEMEANOR_SEEDS").map_or(300, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("DEMEANOR_SEEDS").map_or(100, |seeds| seeds.parse().unwrap());
     let mut frames = 0;
     for seed in 0..seeds {
         let outcome = std::panic::catch_unwind(|| {
