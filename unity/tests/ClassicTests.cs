@@ -46,6 +46,15 @@ namespace Demeanor.Tests
         }
     }
 
+    internal sealed class Approach : TreeTask<Enemy>
+    {
+        public override void OnStart(Enemy owner) => owner.Log.Add("start");
+
+        public override TaskStatus OnTick(Enemy owner, float deltaTime) => (owner.Dist -= 10 * deltaTime) > 0 ? TaskStatus.Running : TaskStatus.Success;
+
+        public override void OnAbort(Enemy owner) => owner.Log.Add("abort");
+    }
+
     internal static class ClassicTests
     {
         public static void StatesEnterUpdateAndDecideAndTheTableLeadsOn()
@@ -139,6 +148,19 @@ namespace Demeanor.Tests
             Assert.Equal((0, 70.0, Mode.StandWait), (brain.Load(save).Length, brain.Get("hp"), brain.Current<Mode>().Value));
             Assert.Equal("+wait -wait =wait", enemy.TakeLog());
             Assert.Throws<DemeanorException>("did you mean `idle`?", () => brain.Bind("idel", new Logged("x")));
+        }
+
+        public static void ATreeStartsTicksAndAbortsItsTasks()
+        {
+            var enemy = new Enemy();
+            using Chart chart = Chart.Parse("states:\n  hunt: { tree: { task: approach }, transitions: [{ on: done, to: idle }] }\n  idle:\n");
+            using var brain = new StateMachine<Enemy>(enemy, chart).BindTask("approach", new Approach());
+            brain.Tick(1);
+            brain.ChangeState("hunt", reenter: true);
+            brain.Tick(1);
+            Assert.Equal(("start abort start", "hunt"), (enemy.TakeLog(), brain.CurrentPath));
+            brain.Tick(1);
+            Assert.Equal(("", "idle", 0f), (enemy.TakeLog(), brain.CurrentPath, enemy.Dist));
         }
 
         public static void ASteadyFrameMakesNoGarbage()
