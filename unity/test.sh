@@ -11,9 +11,9 @@ if [ "${1:-}" = --benchmark ]; then
   cargo build --locked --release --package demeanor-ffi
   library=$built/release
 else
-  # As `cargo test` builds it, so that neither builds anything again.
-  cargo build --locked --profile test --all-targets
-  library=$built/debug
+  # `cargo build` would compile everything a second time beside `cargo test`.
+  cargo test --locked --no-run --quiet
+  library=$built/debug/deps
 fi
 mkdir -p "$out"
 cp "$library"/libdemeanor_ffi.{so,dylib} "$out" 2>/dev/null || true
