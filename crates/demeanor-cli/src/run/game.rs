@@ -5,7 +5,7 @@ use std::{collections::HashMap, fmt, time::Duration};
 use demeanor::{ActionId, Cx, Diagnostic, GuardId, Host, Named, StateId, TaskId, TaskStatus};
 
 use super::requests::Cue;
-use crate::script::Hook;
+use crate::script::{HOOKS, Hook};
 
 #[derive(Default)]
 pub struct Game {
@@ -19,50 +19,35 @@ pub struct Game {
 
 pub struct LogEntry {
     pub time: Duration,
-    pub verb: Verb,
+    pub hook: Hook,
     /// A state's path, or an action's name.
     pub subject: String,
     pub event: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Verb {
-    Enter,
-    Exit,
-    Do,
-    StartTask,
-    AbortTask,
-}
-
 impl LogEntry {
     /// Whether scripts and JSON see it. Tasks are only for the timeline.
     pub fn is_official(&self) -> bool {
-        !matches!(self.verb, Verb::StartTask | Verb::AbortTask)
+        !matches!(self.hook, Hook::StartTask | Hook::AbortTask)
     }
 
     pub fn is_change(&self) -> bool {
-        matches!(self.verb, Verb::Enter | Verb::Exit)
+        matches!(self.hook, Hook::Enter | Hook::Exit)
     }
 }
 
 impl fmt::Display for LogEntry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let verb = match self.verb {
-            Verb::Enter => "enter",
-            Verb::Exit => "exit",
-            Verb::Do => "do",
-            Verb::StartTask => "start task",
-            Verb::AbortTask => "abort task",
-        };
-        write!(f, "{verb} {}", self.subject)
+        let word = HOOKS.iter().find(|(_, hook)| *hook == self.hook).map_or("", |(word, _)| word);
+        write!(f, "{} {}", word.replace('-', " "), self.subject)
     }
 }
 
 impl Game {
-    fn note(&mut self, verb: Verb, hook: Hook, subject: String, cx: &mut Cx) {
+    fn note(&mut self, hook: Hook, subject: String, cx: &mut Cx) {
         self.follow_cues(hook, &subject, cx);
         let event = cx.event().map(|event| event.name().to_owned());
-        self.log.push(LogEntry { time: cx.time(), verb, subject, event });
+        self.log.push(LogEntry { time: cx.time(), hook, subject, event });
     }
 
     fn pass(&mut self, hook: Hook, state: Option<Named<StateId>>, cx: &mut Cx) {
@@ -74,7 +59,7 @@ impl Game {
 
 impl Host for Game {
     fn enter(&mut self, cx: &mut Cx) {
-        self.note(Verb::Enter, Hook::Enter, cx.state().path(), cx);
+        self.note(Hook::Enter, cx.state().path(), cx);
     }
 
     fn update(&mut self, cx: &mut Cx) {
@@ -86,7 +71,7 @@ impl Host for Game {
     }
 
     fn exit(&mut self, cx: &mut Cx) {
-        self.note(Verb::Exit, Hook::Exit, cx.state().path(), cx);
+        self.note(Hook::Exit, cx.state().path(), cx);
     }
 
     fn changed(&mut self, cx: &mut Cx) {
@@ -94,11 +79,11 @@ impl Host for Game {
     }
 
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
-        self.note(Verb::Do, Hook::Do, action.name().to_owned(), cx);
+        self.note(Hook::Do, action.name().to_owned(), cx);
     }
 
     fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.note(Verb::StartTask, Hook::StartTask, task.name().to_owned(), cx);
+        self.note(Hook::StartTask, task.name().to_owned(), cx);
     }
 
     fn tick_task(&mut self, task: Named<TaskId>, cx: &mut Cx) -> TaskStatus {
@@ -107,7 +92,7 @@ impl Host for Game {
     }
 
     fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.note(Verb::AbortTask, Hook::AbortTask, task.name().to_owned(), cx);
+        self.note(Hook::AbortTask, task.name().to_owned(), cx);
     }
 
     fn guard(&self, guard: Named<GuardId>) -> bool {

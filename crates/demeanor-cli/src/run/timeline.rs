@@ -5,8 +5,8 @@ use std::{collections::HashMap, time::Duration};
 use anstyle::{AnsiColor, Style};
 use demeanor::{Machine, Value};
 
-use super::game::{LogEntry, Verb};
-use crate::console::harmless;
+use super::game::LogEntry;
+use crate::{console::harmless, script::Hook};
 
 const COMMAND: Style = Style::new().dimmed();
 const COMMENT: Style = Style::new().italic();
@@ -66,14 +66,14 @@ fn happenings(mut log: &[LogEntry]) -> Vec<String> {
     while let Some(first) = log.first() {
         let mut has_entered = false;
         let is_same_change = |entry: &&LogEntry| {
-            has_entered |= entry.verb == Verb::Enter;
-            entry.time == first.time && !(has_entered && entry.verb == Verb::Exit)
+            has_entered |= entry.hook == Hook::Enter;
+            entry.time == first.time && !(has_entered && entry.hook == Hook::Exit)
         };
         let length =
             if !first.is_change() { 1 } else { log.iter().take_while(is_same_change).count() };
         let change = log.split_off(..length).unwrap_or_default();
         if first.is_change() {
-            let (from, to) = (innermost(change, Verb::Exit), innermost(change, Verb::Enter));
+            let (from, to) = (innermost(change, Hook::Exit), innermost(change, Hook::Enter));
             let cause =
                 first.event.as_ref().map_or(String::new(), |event| format!("  (on {event})"));
             rows.push(row(
@@ -88,11 +88,11 @@ fn happenings(mut log: &[LogEntry]) -> Vec<String> {
     rows
 }
 
-fn innermost(change: &[LogEntry], verb: Verb) -> String {
+fn innermost(change: &[LogEntry], hook: Hook) -> String {
     let mut paths: Vec<&str> =
-        change.iter().filter(|entry| entry.verb == verb).map(|entry| &*entry.subject).collect();
+        change.iter().filter(|entry| entry.hook == hook).map(|entry| &*entry.subject).collect();
     // Entries come in file order and exits against it; this puts each state after its children.
-    if verb == Verb::Enter {
+    if hook == Hook::Enter {
         paths.reverse();
     }
     let mut last = "";
