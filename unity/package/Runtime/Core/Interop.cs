@@ -7,17 +7,17 @@ namespace Demeanor
     /// <summary>The broad cause of a <see cref="DemeanorException"/>.</summary>
     public enum ErrorKind
     {
-        BadHandle = 1,
-        BadArgument,
-        InvalidChart,
-        UnknownName,
-        InvalidValue,
-        InvalidSave,
-        EndlessLoop,
-        QueueFull,
-        Busy,
-        Unavailable,
-        Internal,
+        BadHandle = DmStatus.BadHandle,
+        BadArgument = DmStatus.BadArgument,
+        InvalidChart = DmStatus.InvalidChart,
+        UnknownName = DmStatus.UnknownName,
+        InvalidValue = DmStatus.InvalidValue,
+        InvalidSave = DmStatus.InvalidSave,
+        EndlessLoop = DmStatus.EndlessLoop,
+        QueueFull = DmStatus.QueueFull,
+        Busy = DmStatus.Busy,
+        Unavailable = DmStatus.Unavailable,
+        Internal = DmStatus.Internal,
     }
 
     /// <summary>What the engine refused, in its own words. The machine can be used again.</summary>
