@@ -1,0 +1,6 @@
+//! Unity's Animator controllers.
+#![no_main]
+
+use demeanor_formats::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| demeanor_fuzz::read(bytes, Format::Unity));

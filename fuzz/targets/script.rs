@@ -1,0 +1,47 @@
+//! Scripts, carried out by the command line's own code.
+#![no_main]
+
+#[path = "../../crates/demeanor-cli/src"]
+#[allow(dead_code, unused_imports)]
+mod cli {
+    pub mod console;
+    pub mod input;
+    pub mod script;
+    pub mod run {
+        pub mod game;
+        pub mod requests;
+        pub mod session;
+    }
+}
+
+use std::{path::PathBuf, sync::Arc};
+
+use cli::{console, input, run::session::Session, script};
+use demeanor::Machine;
+use demeanor_formats::Severity;
+use script::{Command, Contents};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let machine = Machine::new(Arc::clone(&demeanor_fuzz::CHART));
+    let mut session = Session::new(machine, 10, PathBuf::new());
+    for (line, number) in text.lines().zip(1..) {
+        match script::parse(line, number) {
+            Err(problem) => _ = Severity::Error.render(&problem, "script", Some(line), false),
+            Ok(Some((name, command))) if is_harmless(&command) => _ = session.execute(&name, command),
+            Ok(_) => {}
+        }
+        session.take_log();
+    }
+    demeanor_fuzz::use_machine(&session.machine);
+});
+
+/// Whether it touches no file, and asks for little work.
+fn is_harmless(command: &Command) -> bool {
+    match command {
+        Command::Save(Some(_))
+        | Command::Load(Some(Contents::File(_)))
+        | Command::Reload(Contents::File(_)) => false,
+        Command::Wait(length) => length.as_secs() < 100,
+        _ => true,
+    }
+}

@@ -1,0 +1,6 @@
+//! State tables as text.
+#![no_main]
+
+use demeanor_formats::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| demeanor_fuzz::read(bytes, Format::Csv));

@@ -1,0 +1,6 @@
+//! State tables in Excel workbooks.
+#![no_main]
+
+use demeanor_formats::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| demeanor_fuzz::read(bytes, Format::Xlsx));
