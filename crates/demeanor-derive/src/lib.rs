@@ -39,23 +39,24 @@ fn implement(input: &DeriveInput) -> Result<TokenStream> {
 
     let owner = &input.ident;
     let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
+    // `demeanor` has no leading colons, so that a prelude can bring it in, as Bevy's plugin does.
     Ok(quote! {
-        impl ::demeanor::Name for #owner {
+        impl demeanor::Name for #owner {
             #[inline]
             fn name(&self) -> &str {
                 match *self { #(Self::#variants => #names,)* }
             }
             #[inline]
-            fn key(&self) -> ::core::option::Option<::demeanor::Key> {
+            fn key(&self) -> ::core::option::Option<demeanor::Key> {
                 ::core::option::Option::Some(match *self {
-                    #(Self::#variants => const { ::demeanor::Key::of(#names) },)*
+                    #(Self::#variants => const { demeanor::Key::of(#names) },)*
                 })
             }
         }
-        impl ::demeanor::FromName for #owner {
+        impl demeanor::FromName for #owner {
             #[inline]
-            fn from_key(key: ::demeanor::Key) -> ::core::option::Option<Self> {
-                #(if key == const { ::demeanor::Key::of(#names) } {
+            fn from_key(key: demeanor::Key) -> ::core::option::Option<Self> {
+                #(if key == const { demeanor::Key::of(#names) } {
                     return ::core::option::Option::Some(Self::#variants);
                 })*
                 ::core::option::Option::None

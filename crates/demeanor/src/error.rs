@@ -71,10 +71,22 @@ pub struct Place {
     pub width: u32,
 }
 
+/// How much a problem matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Probably a mistake.
+    Warning,
+    /// Certainly a mistake.
+    Error,
+}
+
 /// One problem.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diagnostic {
+    /// How much it matters.
+    pub severity: Severity,
     /// What is wrong.
     pub message: String,
     /// A likely fix.
@@ -86,9 +98,20 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// A problem with no place and no advice yet.
+    /// An error with no place and no advice yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, place: None, state: None }
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            help: None,
+            place: None,
+            state: None,
+        }
+    }
+
+    /// Makes it a warning.
+    pub fn warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
     }
 
     /// Says where the problem is.
@@ -135,6 +158,8 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+impl std::error::Error for Diagnostic {}
+
 /// Collects problems, so that several are reported at once.
 #[derive(Default)]
 pub(crate) struct Problems {
@@ -178,7 +203,8 @@ impl Problems {
 
 const LONGEST_SHOWN: usize = 80;
 
-fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+/// The known name that `name` is likeliest to be a misspelling of.
+pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let length = name.chars().count();
     let allowed = (length / 3).max(1);
     let name = name.to_lowercase();

@@ -13,7 +13,7 @@ use crate::{
 #[non_exhaustive]
 pub struct Explanation {
     /// The transition.
-    pub transition: Row,
+    pub transition: TransitionInfo,
     /// All that is in its way. With nothing, it fires.
     pub obstacles: Vec<Obstacle>,
 }
@@ -21,7 +21,7 @@ pub struct Explanation {
 /// One of a chart's transitions.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Row {
+pub struct TransitionInfo {
     /// The path of its source, which is empty for the root.
     pub source: String,
     /// Its position in the source's list, from 0.
@@ -34,16 +34,20 @@ pub struct Row {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Obstacle {
+    /// The machine has not started.
+    NotStarted,
     /// The machine has finished.
     Finished,
     /// Its source is not active.
     SourceNotActive,
     /// It waits for an event. The other obstacles suppose that the first came, with default data.
+    #[non_exhaustive]
     NeedsEvent {
         /// The events in its `on`.
         events: Vec<String>,
     },
     /// Its guard is false.
+    #[non_exhaustive]
     GuardFalse {
         /// The guard, or a side of its `and`.
         part: String,
@@ -51,11 +55,13 @@ pub enum Obstacle {
         values: Vec<(String, Value)>,
     },
     /// Its window has not opened.
+    #[non_exhaustive]
     NotOpenYet {
         /// The time until it does.
         left: Duration,
     },
     /// Its window has closed.
+    #[non_exhaustive]
     WindowClosed {
         /// The time since it did.
         ago: Duration,
@@ -65,11 +71,13 @@ pub enum Obstacle {
     /// Its source has not been through a whole tick.
     NextFrame,
     /// It was taken not long ago.
+    #[non_exhaustive]
     CoolingDown {
         /// The time until it opens again.
         left: Duration,
     },
     /// It would exit a locked state.
+    #[non_exhaustive]
     Locked {
         /// That state's path.
         by: String,
@@ -79,23 +87,26 @@ pub enum Obstacle {
     /// Its targets are active, so it holds.
     AlreadyThere,
     /// It waits for its source's tree to end.
+    #[non_exhaustive]
     TreeRunning {
         /// The tasks that are running.
         tasks: Vec<String>,
     },
     /// Its pick has no option left, or takes one that leads elsewhere.
+    #[non_exhaustive]
     NotPicked {
         /// Each option's targets and its weight or score, which is `None` if it cannot be picked.
         options: Vec<(String, Option<f32>)>,
     },
     /// It is enabled, but another transition fires or holds first.
+    #[non_exhaustive]
     Outranked {
         /// The other.
-        by: Box<Row>,
+        by: Box<TransitionInfo>,
     },
 }
 
-impl Row {
+impl TransitionInfo {
     pub(crate) fn of(chart: &Chart, index: u32) -> Self {
         let source = chart.transitions[index as usize].source;
         let position = (index - chart.states[usize::from(source)].transitions.start) as usize;
@@ -103,7 +114,7 @@ impl Row {
     }
 }
 
-impl fmt::Display for Row {
+impl fmt::Display for TransitionInfo {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(if self.source.is_empty() { "any state" } else { &self.source })?;
         let targets = self.def.destinations();
@@ -119,12 +130,13 @@ impl fmt::Display for Row {
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::NotStarted => write!(f, "the machine has not started"),
             Self::Finished => write!(f, "the machine has finished"),
             Self::SourceNotActive => write!(f, "its source is not active"),
             Self::NeedsEvent { events } => {
                 write!(f, "it waits for the event `{}`", events.join("` or `"))
             }
-            Self::GuardFalse { part, values } if values.is_empty() => {
+            Self::GuardFalse { part, values } if values.iter().all(|(name, _)| name == part) => {
                 write!(f, "the guard `{part}` is false")
             }
             Self::GuardFalse { part, values } => {

@@ -29,7 +29,7 @@ mod crowd;
 pub mod def;
 mod error;
 mod explanation;
-#[doc(hidden)]
+#[allow(missing_docs, reason = "it is public only through `tooling`")]
 mod expr;
 mod fsm;
 pub mod limits;
@@ -50,12 +50,13 @@ pub use chart::{
 };
 pub use crowd::{AgentId, Crowd, CrowdSnapshot, Happening, Scalar, What};
 pub use def::{
-    ChartDef, ClipDef, EventDef, MotionDef, NodeDef, OptionDef, Rule, StateDef, from, from_any,
+    ChartDef, ClipDef, EventDef, MotionDef, NodeDef, OptionDef, StateDef, TransitionBuilder, from,
+    from_any,
 };
 #[cfg(feature = "derive")]
 pub use demeanor_derive::Name;
-pub use error::{Diagnostic, Error, ErrorKind, Place, Result};
-pub use explanation::{Explanation, Obstacle, Row};
+pub use error::{Diagnostic, Error, ErrorKind, Place, Result, Severity};
+pub use explanation::{Explanation, Obstacle, TransitionInfo};
 pub use fsm::{
     Borrowed, Closures, Fsm, FsmBuilder, Lend, Owned, PerFrame, State, StateObject, Task,
     TaskObject, Then, When,

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 /// Scores a pick's options from parameters: a neural network, or any function of the game's.
 ///
 /// The `demeanor-onnx` crate implements it for ONNX files.
@@ -40,4 +42,14 @@ pub trait Policy: Send + Sync {
     /// It is asked an unspecified number of times, so the same inputs must give the same scores.
     /// An option whose score is not a number is never picked.
     fn score(&self, inputs: &[f32], scores: &mut [f32]);
+}
+
+impl<P: Policy + ?Sized> Policy for Arc<P> {
+    fn shape(&self) -> (usize, usize) {
+        (**self).shape()
+    }
+
+    fn score(&self, inputs: &[f32], scores: &mut [f32]) {
+        (**self).score(inputs, scores);
+    }
 }

@@ -64,6 +64,16 @@ pub(crate) struct Point {
     pub track: usize,
 }
 
+impl Layer {
+    /// The cells of an agent that come before those of the tracks.
+    pub const HEADER: usize = 6;
+    pub const PER_TRACK: usize = 3;
+
+    pub fn cells(&self) -> usize {
+        Self::HEADER + Self::PER_TRACK * self.clips.len()
+    }
+}
+
 impl Clip {
     /// Where it stands once `time` of it has been played.
     pub fn fold(self, time: Nanos) -> Nanos {

@@ -128,7 +128,7 @@ impl Events {
             let mut problem = Diagnostic::unknown("field", name, names());
             problem.message = format!("the event `{event}` has no field `{name}`");
             problem.help.get_or_insert(format!(
-                "declare it: `events: {{ {event}: {{ data: {{ {name}: 0 }} }} }}`"
+                "declare it: `events: {{ {event}: {{ data: {{ {name}: 0 }} }} }}`, or `EventDef::field`"
             ));
             problem
         })?;

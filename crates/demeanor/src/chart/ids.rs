@@ -148,7 +148,7 @@ id! {
 }
 id! {
     /// The [`Id`] of a parameter.
-    ParamId, |chart, name| chart.params.names, chart.params.names.find("parameter", name)
+    ParamId, |chart, name| chart.params.names, chart.find_param(name)
 }
 id! {
     /// The [`Id`] of one of the game's actions.
@@ -299,6 +299,13 @@ impl<'a> Named<'a, LayerId> {
 impl<I> PartialEq for Named<'_, I> {
     fn eq(&self, other: &Self) -> bool {
         (self.chart.tag, self.index) == (other.chart.tag, other.index)
+    }
+}
+
+/// Compares as [`is`](Named::is) does.
+impl<I: Id> PartialEq<&str> for Named<'_, I> {
+    fn eq(&self, name: &&str) -> bool {
+        self.is(name)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Chart, Event, EventId, Events, Lookup, ParamId};
 use crate::{
-    error::{Error, ErrorKind, Result},
+    error::{Diagnostic, Error, ErrorKind, Result},
     name::Name,
     value::{Bits, Type, Value, mismatch},
 };
@@ -43,6 +43,13 @@ impl Chart {
             .bits_as(ty)
             .map(|bits| (index, bits))
             .ok_or_else(|| self.wrong_type(index, value.ty()))
+    }
+
+    pub(super) fn find_param(&self, name: &str) -> Result<u32, Diagnostic> {
+        self.params.names.find("parameter", name).map_err(|problem| match self.guards.first(name) {
+            Some(_) => problem.help(format!("`{name}()` is a guard that the game answers")),
+            None => problem,
+        })
     }
 
     #[cold]

@@ -32,9 +32,9 @@ pub enum What<'a> {
     /// It ran one of the game's actions.
     Action(Named<'a, ActionId>),
     /// Its tree started a task, which runs until [`finish_task`](crate::Crowd::finish_task).
-    StartedTask(Named<'a, TaskId>),
+    TaskStarted(Named<'a, TaskId>),
     /// Its tree no longer wants a running task.
-    AbortedTask(Named<'a, TaskId>),
+    TaskAborted(Named<'a, TaskId>),
 }
 
 #[derive(Clone, Copy)]
@@ -125,8 +125,8 @@ impl Journal {
             let what = match note.verb {
                 Verb::Enter => What::Entered(chart.named(note.subject)),
                 Verb::Exit => What::Exited(chart.named(note.subject)),
-                Verb::StartTask => What::StartedTask(chart.named(note.subject)),
-                Verb::AbortTask => What::AbortedTask(chart.named(note.subject)),
+                Verb::StartTask => What::TaskStarted(chart.named(note.subject)),
+                Verb::AbortTask => What::TaskAborted(chart.named(note.subject)),
                 Verb::Action => What::Action(chart.named(note.subject)),
             };
             Happening { agent: note.agent, what, time: time::duration(note.time) }

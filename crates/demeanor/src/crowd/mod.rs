@@ -7,6 +7,7 @@
 mod alarms;
 mod columns;
 mod happenings;
+mod id;
 mod lanes;
 mod page;
 mod program;
@@ -24,6 +25,7 @@ pub use columns::Scalar;
 use fearless_simd::Level;
 use happenings::Journal;
 pub use happenings::{Happening, What};
+pub use id::AgentId;
 use page::{Page, Seat};
 pub use save::CrowdSnapshot;
 use sweep::Sweep;
@@ -38,35 +40,6 @@ use crate::{
     time::Seconds,
     value::Value,
 };
-
-/// One of a [`Crowd`]'s agents. Once that has been despawned, the id is an error.
-///
-/// Ids depend only on the order of spawns and despawns, so they are the same on every computer.
-/// For the same reason one crowd cannot tell another's ids from its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct AgentId {
-    index: u32,
-    /// Odd, since an even one marks a free seat.
-    generation: u16,
-}
-
-impl AgentId {
-    /// Its position in the crowd's columns. It stays the same until the agent is despawned.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.index as usize
-    }
-
-    /// The id as a number, for storing it or passing it to another language. It is never 0.
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.index)
-    }
-
-    /// The id that [`to_bits`](Self::to_bits) gave. Any other number gives an id of no agent.
-    pub fn from_bits(bits: u64) -> Self {
-        Self { index: bits as u32, generation: (bits >> 32).try_into().unwrap_or(0) }
-    }
-}
 
 /// Any number of agents that run one chart, each exactly as a [`Machine`](crate::Machine) would.
 ///
@@ -351,12 +324,6 @@ impl Crowd {
             problem.help("it may have been despawned").into_error(ErrorKind::UnknownName)
         }
         if self.contains(agent) { Ok(Seat::of(agent.index)) } else { Err(gone(agent)) }
-    }
-}
-
-impl fmt::Display for AgentId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}v{}", self.index, self.generation / 2)
     }
 }
 

@@ -11,10 +11,11 @@ use super::{
     page::{Page, Seat, ones},
 };
 use crate::{
-    chart::{Chart, GuardId, Lookup, ParamId, StateId, TaskId},
+    chart::{Chart, EventId, GuardId, Lookup, NONE, Named, ParamId, StateId, TaskId},
     error::{Error, Result},
+    explanation::Explanation,
     machine::Machine,
-    step::{self, Agent, Playing},
+    step::{self, Agent, Host, Playing},
     time,
     value::Value,
 };
@@ -127,8 +128,35 @@ impl Crowd {
         Ok(step::animator_values(chart, self.pages[seat.page].cells(seat, chart)))
     }
 
+    /// An agent's innermost active state; with parallel regions, the first region's. It is `None`
+    /// for an agent that has not started, or is unknown.
+    pub fn current(&self, agent: AgentId) -> Option<Named<'_, StateId>> {
+        let (seat, chart) = (self.seat(agent).ok()?, &self.world.chart);
+        let page = &self.pages[seat.page];
+        let slots = page.slots(seat.block).iter().map(|lanes| lanes[seat.lane]);
+        slots
+            .take(chart.layout.slots)
+            .skip(1)
+            .find(|&state| state != NONE && chart.tree[state].is_leaf())
+            .map(|state| chart.named(state))
+    }
+
+    /// Says what keeps each of an agent's transitions into a state from firing now.
+    pub fn why(&self, agent: AgentId, state: impl Lookup<StateId>) -> Result<Vec<Explanation>> {
+        self.machine(agent)?.why(state, &Answers(self, agent))
+    }
+
+    /// Says what would keep each of an agent's transitions that waits for an event from taking it now.
+    pub fn why_event(
+        &self,
+        agent: AgentId,
+        event: impl Lookup<EventId>,
+    ) -> Result<Vec<Explanation>> {
+        self.machine(agent)?.why_event(event, &Answers(self, agent))
+    }
+
     /// A copy of one agent, to ask it what only a [`Machine`] can answer. It has the crowd's clock,
-    /// and does not know its previous state.
+    /// and knows neither its previous state nor its answers to the game guards.
     pub fn machine(&self, agent: AgentId) -> Result<Machine> {
         Ok(Machine::from_agent(Arc::clone(&self.world.chart), self.copy(self.seat(agent)?)))
     }
@@ -178,5 +206,14 @@ impl Crowd {
                 dispatch!(level, simd => lanes::active(simd, page.slots(first.block), state)),
             )
         }))
+    }
+}
+
+/// Answers guards as one agent's columns do.
+struct Answers<'a>(&'a Crowd, AgentId);
+
+impl Host for Answers<'_> {
+    fn guard(&self, guard: Named<GuardId>) -> bool {
+        self.0.answer_of(self.1, guard) == Ok(true)
     }
 }

@@ -1,6 +1,6 @@
 //! Swaps the chart under a live crowd.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
     Crowd,
@@ -10,16 +10,18 @@ use super::{
 use crate::{
     chart::Chart,
     error::Result,
+    save::Adjustment,
     step::{Agent, Work},
 };
 
 impl Crowd {
     /// Swaps in a changed chart. Each agent keeps its id and all that
     /// [`Machine::reload`](crate::Machine::reload) keeps, and its answers to the game guards.
+    /// It returns each thing that was not kept once.
     ///
     /// Unlike a machine, a crowd does not refuse a chart in which some agents run into an endless
     /// loop. It reports them as [`tick`](Self::tick) does.
-    pub fn reload(&mut self, chart: Arc<Chart>) -> Result<()> {
+    pub fn reload(&mut self, chart: Arc<Chart>) -> Result<Vec<Adjustment>> {
         let first_failure = self.journal().open();
         let mut next = self.empty_twin(chart);
         next.add_seats(self.generations(), self.free.clone());
@@ -27,7 +29,7 @@ impl Crowd {
         journal.retire(Arc::clone(&self.world.chart));
         next.workers[0].journal = journal;
         let (old, new) = (Arc::clone(&self.world.chart), Arc::clone(&next.world.chart));
-        let mut work = Work::default();
+        let (mut work, mut adjustments) = (Work::default(), BTreeSet::new());
         for id in self.agents() {
             let seat = Seat::of(id.index);
             // An answer to a guard that is gone is simply dropped.
@@ -35,17 +37,18 @@ impl Crowd {
             let worker = &mut next.workers[0];
             worker.journal.chart -= 1;
             let mut scribe = Scribe { world: &self.world, agent: id, journal: &mut worker.journal };
-            let record = self.copy(seat).run(&old, &mut work).leave_for(&new, &mut scribe);
+            let luggage = self.copy(seat).run(&old, &mut work).leave_for(&new, &mut scribe);
             worker.journal.chart += 1;
 
             (worker.agent, worker.work.has_assigned) = (Agent::new(&new, 0), true);
             let error = work.take_error();
             worker.perform(&next.world, &mut next.pages[seat.page], seat, false, |run, host| {
-                run.arrive(&record, host).and(error.map_or(Ok(true), Err))
+                adjustments.extend(run.arrive(luggage, host)?);
+                error.map_or(Ok(true), Err)
             });
         }
         *self = next;
-        self.collect(first_failure)
+        self.collect(first_failure).map(|()| adjustments.into_iter().collect())
     }
 
     /// A crowd with this one's clock and settings.

@@ -1,45 +1,63 @@
 //! Adds and removes states and transitions. Compiling finds what an edit left dangling.
 
-use super::{ChartDef, Rule, StateDef, Text, TransitionDef};
+use std::collections::HashMap;
+
+use super::{ChartDef, StateDef, Text, TransitionBuilder, TransitionDef};
 use crate::{
     error::{Diagnostic, listing},
-    time,
+    limits, time,
 };
 
 /// A state's position among its siblings, at each level from the top.
 type Trail = Vec<usize>;
 
-impl ChartDef {
-    pub(crate) fn add_state(
-        &mut self,
-        parent: Option<&str>,
-        state: StateDef,
-    ) -> Result<(), Diagnostic> {
-        let trail = self.find(parent)?;
-        self.at(&trail).states.push(state);
+pub(crate) struct Editor {
+    pub def: ChartDef,
+    /// The states by each end of their paths: `/alive/idle`, `alive/idle` and `idle`.
+    by_end: HashMap<String, Vec<Trail>>,
+}
+
+impl Editor {
+    pub fn new(def: ChartDef) -> Self {
+        let mut editor = Self { def, by_end: HashMap::new() };
+        editor.index(Trail::new());
+        editor
+    }
+
+    pub fn has_state(&self, reference: &str) -> bool {
+        self.by_end.contains_key(reference)
+    }
+
+    pub fn add_state(&mut self, parent: Option<&str>, state: StateDef) -> Result<(), Diagnostic> {
+        let mut trail = self.find(parent)?;
+        let siblings = &mut self.at(&trail).states;
+        trail.push(siblings.len());
+        siblings.push(state);
+        self.index(trail);
         Ok(())
     }
 
-    pub(crate) fn remove_state(&mut self, reference: &str) -> Result<(), Diagnostic> {
+    pub fn remove_state(&mut self, reference: &str) -> Result<(), Diagnostic> {
         if let [parent @ .., position] = &self.find(Some(reference))?[..] {
             self.at(parent).states.remove(*position);
         }
+        *self = Self::new(std::mem::take(&mut self.def));
         Ok(())
     }
 
-    pub(crate) fn add_transition(&mut self, rule: Rule) -> Result<(), Diagnostic> {
-        let trail = self.find(rule.source.as_deref())?;
+    pub fn add_transition(&mut self, transition: TransitionBuilder) -> Result<(), Diagnostic> {
+        let trail = self.find(transition.source.as_deref())?;
         let list = &mut self.at(&trail).transitions;
-        if list.iter().any(|earlier| earlier.always_beats(&rule.def)) {
-            let message = format!("{} already has this transition", rule.source_name());
+        if list.iter().any(|earlier| earlier.always_beats(&transition.def)) {
+            let message = format!("{} already has this transition", transition.source_name());
             return Err(Diagnostic::new(message).help("remove the earlier one, or give it a guard"));
         }
-        list.push(rule.def);
+        list.push(transition.def);
         Ok(())
     }
 
     /// Removes the source's transitions that have every key of the pattern.
-    pub(crate) fn remove_transitions(&mut self, pattern: &Rule) -> Result<(), Diagnostic> {
+    pub fn remove_transitions(&mut self, pattern: &TransitionBuilder) -> Result<(), Diagnostic> {
         let trail = self.find(pattern.source.as_deref())?;
         let list = &mut self.at(&trail).transitions;
         let count = list.len();
@@ -53,53 +71,54 @@ impl ChartDef {
         Ok(())
     }
 
+    /// Lists a state and all inside it. Those past the limit are left for compiling to refuse.
+    fn index(&mut self, trail: Trail) {
+        let path = self.path(&trail);
+        let starts = path.match_indices('/').map(|(slash, _)| slash + 1).chain([0]);
+        for start in starts.filter(|_| !trail.is_empty()) {
+            self.by_end.entry(path[start..].to_owned()).or_default().push(trail.clone());
+        }
+        if trail.len() <= limits::STATE_DEPTH {
+            (0..self.at(&trail).states.len())
+                .for_each(|child| self.index([&trail[..], &[child]].concat()));
+        }
+    }
+
     fn at(&mut self, trail: &[usize]) -> &mut StateDef {
-        trail.iter().fold(&mut self.root, |state, &position| &mut state.states[position])
+        trail.iter().fold(&mut self.def.root, |state, &position| &mut state.states[position])
+    }
+
+    /// With a `/` before each name.
+    fn path(&self, trail: &[usize]) -> String {
+        let names = trail.iter().scan(&self.def.root, |state, &position| {
+            *state = &state.states[position];
+            Some(["/", state.name.as_str()])
+        });
+        names.flatten().collect()
     }
 
     fn find(&self, reference: Option<&str>) -> Result<Trail, Diagnostic> {
         let Some(reference) = reference else { return Ok(Trail::new()) };
-        let mut names = Vec::new();
-        let mut found: Vec<(String, Trail)> = Vec::new();
-        self.root.walk(&mut Vec::new(), &mut |lineage| {
-            let name = lineage[lineage.len() - 1].1;
-            names.push(name);
-            if reference.ends_with(name) {
-                let path: String = lineage.iter().flat_map(|(_, name)| ["/", name]).collect();
-                if ends_path(&path, reference) {
-                    found.push((path, lineage.iter().map(|(position, _)| *position).collect()));
-                }
-            }
-        });
-        let from_top = found.iter().position(|(path, _)| &path[1..] == reference);
-        match (from_top, found.len()) {
-            (None, 0) => Err(Diagnostic::unknown("state", reference, names)),
-            (None, 2..) => {
-                let paths: Vec<&str> = found.iter().map(|(path, _)| &path[1..]).collect();
+        let from_top = self.by_end.get(&format!("/{reference}")).map(|twins| &twins[..1]);
+        match from_top.or(self.by_end.get(reference).map(Vec::as_slice)) {
+            Some([only]) => Ok(only.clone()),
+            Some(several) => {
+                let paths: Vec<String> =
+                    several.iter().map(|trail| self.path(trail).split_off(1)).collect();
                 Err(Diagnostic::new(format!("`{reference}` could mean {}", listing(&paths))))
             }
-            _ => Ok(found.swap_remove(from_top.unwrap_or(0)).1),
+            None => {
+                let names = self.def.root.all().map(|state| state.name.as_str());
+                let mut problem = Diagnostic::unknown("state", reference, names);
+                problem.message.push_str(" among those added so far");
+                Err(problem)
+            }
         }
     }
 }
 
 fn ends_path(path: &str, reference: &str) -> bool {
     path.strip_suffix(reference).is_some_and(|start| start.is_empty() || start.ends_with('/'))
-}
-
-impl StateDef {
-    fn walk<'a>(
-        &'a self,
-        lineage: &mut Vec<(usize, &'a str)>,
-        visit: &mut impl FnMut(&[(usize, &'a str)]),
-    ) {
-        for (position, child) in self.states.iter().enumerate() {
-            lineage.push((position, &child.name));
-            visit(lineage);
-            child.walk(lineage, visit);
-            lineage.pop();
-        }
-    }
 }
 
 impl TransitionDef {
@@ -148,7 +167,7 @@ impl TransitionDef {
     }
 }
 
-impl Rule {
+impl TransitionBuilder {
     fn source_name(&self) -> String {
         self.source.as_ref().map_or("the root".to_owned(), |state| format!("`{state}`"))
     }

@@ -10,15 +10,17 @@ mod decisions;
 mod edit;
 mod fluent;
 mod infer;
-mod rule;
 mod template;
 mod text;
+mod transition_builder;
+pub(crate) mod unnamed;
 
 pub use animation::{ClipDef, MotionDef};
 pub use decisions::{NodeDef, NodeKind, OptionDef, PickDef, Policies};
-pub use rule::{Rule, from, from_any};
+pub(crate) use edit::Editor;
 pub(crate) use template::expand;
 pub use text::Text;
+pub use transition_builder::{TransitionBuilder, from, from_any};
 
 use std::{collections::HashSet, fmt};
 

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::{
     Closures, Fsm, FsmBuilder, Lend, StateObject,
-    bindings::{Code, UNNAMED, Wiring},
+    bindings::{Code, Wiring},
 };
 use crate::{
     chart::{Chart, ROOT},
-    def::{Rule, StateDef},
+    def::{StateDef, TransitionBuilder, unnamed},
     error::Result,
     name::Name,
+    save::Adjustment,
 };
 
 impl<T: 'static, L: Lend<T>> Fsm<T, L> {
@@ -32,16 +33,27 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         owner: &mut L::Owner<'_>,
         changes: impl FnOnce(FsmBuilder<T, L>) -> FsmBuilder<T, L>,
     ) -> Result<()> {
-        self.swap(owner, changes, true)
+        self.swap(owner, changes)?;
+        self.drop_unused()
     }
 
-    /// Swaps in a changed chart, as [`Machine::reload`](crate::Machine::reload) does.
+    /// Swaps in a changed chart, as [`Machine::reload`](crate::Machine::reload) does. What code has
+    /// changed in the earlier chart is changed in this one too, unless that was all written in Rust.
     ///
-    /// The code of a state that is gone is kept, in case a later reload brings the state back. If
-    /// the chart has a new action or guard, attach it in an [`edit`](Self::edit) that starts with
-    /// [`chart`](FsmBuilder::chart).
-    pub fn reload(&mut self, chart: Arc<Chart>, owner: &mut L::Owner<'_>) -> Result<()> {
-        self.swap(owner, |edit| edit.chart(chart), false)
+    /// Code for what is gone is among the adjustments. It is kept, in case a later reload brings
+    /// that back. If the chart has a new action or guard, attach it in an [`edit`](Self::edit) that
+    /// starts with [`chart`](FsmBuilder::chart).
+    pub fn reload(
+        &mut self,
+        chart: Arc<Chart>,
+        owner: &mut L::Owner<'_>,
+    ) -> Result<Vec<Adjustment>> {
+        let was_used = self.wiring.in_use(self.bindings.len());
+        let mut adjustments = self.swap(owner, |edit| edit.chart(chart))?;
+        let uses = was_used.into_iter().zip(self.wiring.in_use(self.bindings.len()));
+        let left = self.bindings.iter().zip(uses).filter(|(_, uses)| *uses == (true, false));
+        adjustments.extend(left.map(|(binding, _)| Adjustment::dropped("code for", &binding.name)));
+        Ok(adjustments)
     }
 
     /// Adds a state at the top level.
@@ -62,15 +74,19 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     /// Adds a transition, last in priority.
     pub fn add_transition(
         &mut self,
-        rule: Rule<impl Closures<T, L>>,
+        transition: TransitionBuilder<impl Closures<T, L>>,
         owner: &mut L::Owner<'_>,
     ) -> Result<()> {
-        self.edit(owner, |edit| edit.transition(rule))
+        self.edit(owner, |edit| edit.transition(transition))
     }
 
     /// Removes each of the source's transitions that has all that the pattern names, as in
     /// `from(a).on(e)`. It is an error if there is none.
-    pub fn remove_transition(&mut self, pattern: Rule, owner: &mut L::Owner<'_>) -> Result<()> {
+    pub fn remove_transition(
+        &mut self,
+        pattern: TransitionBuilder,
+        owner: &mut L::Owner<'_>,
+    ) -> Result<()> {
         self.edit(owner, |edit| edit.remove_transition(pattern))
     }
 
@@ -78,14 +94,8 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         &mut self,
         owner: &mut L::Owner<'_>,
         changes: impl FnOnce(FsmBuilder<T, L>) -> FsmBuilder<T, L>,
-        drops_removed: bool,
-    ) -> Result<()> {
-        let mut builder = FsmBuilder::new().chart(Arc::clone(self.machine.chart()));
-        builder.closures = self.closures;
-        let builder = changes(builder);
-        self.closures = builder.closures;
-        let (chart, added) = builder.finish()?;
-
+    ) -> Result<Vec<Adjustment>> {
+        let (chart, added, additions) = changes(FsmBuilder::editing(self)).finish()?;
         self.pin_to_paths();
         let first_new = self.bindings.len();
         self.bindings.extend(added);
@@ -93,15 +103,14 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         let outcome = Wiring::new(&chart, &self.bindings, first_new).and_then(|wiring| {
             let (machine, mut host) = self.split(owner);
             host.next = Some(wiring);
-            let outcome = machine.reload(Arc::clone(&chart), &mut host);
+            let outcome = machine.reload(chart, &mut host);
             is_swapped = host.next.is_none();
             outcome
         });
-        if !is_swapped {
+        if is_swapped {
+            self.additions = additions;
+        } else {
             self.bindings.truncate(first_new);
-        } else if drops_removed {
-            self.drop_unwired();
-            self.wiring = Wiring::new(&chart, &self.bindings, self.bindings.len())?;
         }
         outcome
     }
@@ -118,14 +127,14 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
 
     /// Drops the code of removed states and transitions. Named actions and guards stay, since a
     /// transition that is added later may use them.
-    fn drop_unwired(&mut self) {
-        let mut is_wired = vec![false; self.bindings.len()];
-        self.wiring.positions().for_each(|position| is_wired[position] = true);
-        let mut is_wired = is_wired.into_iter();
+    fn drop_unused(&mut self) -> Result<()> {
+        let mut in_use = self.wiring.in_use(self.bindings.len()).into_iter();
         self.bindings.retain(|binding| {
             let is_named = matches!(binding.code, Code::Action(_) | Code::Guard(_) | Code::Task(_))
-                && !binding.name.starts_with(UNNAMED);
-            is_wired.next() == Some(true) || is_named
+                && !unnamed::is_made_up(&binding.name);
+            in_use.next() == Some(true) || is_named
         });
+        self.wiring = Wiring::new(self.machine.chart(), &self.bindings, self.bindings.len())?;
+        Ok(())
     }
 }

@@ -3,15 +3,18 @@
 mod bindings;
 mod builder;
 mod closures;
+mod dispatch;
 mod edit;
 mod save;
 mod state;
 
 use std::{any::Any, fmt};
 
-use bindings::{Bindings, Code, Dispatch, Guards, Wiring};
+use bindings::{Bindings, Code, Wiring};
+use builder::Additions;
 pub use builder::FsmBuilder;
 pub use closures::{Closures, Then, When};
+use dispatch::{Dispatch, Guards};
 pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject, Task, TaskObject};
 
 use crate::{
@@ -19,7 +22,7 @@ use crate::{
     error::Result,
     machine::Machine,
     name::{FromName, Name},
-    step::Goto,
+    step::{Goto, Playing},
     time::Seconds,
     value::Value,
 };
@@ -56,8 +59,7 @@ pub struct Fsm<T, L: Lend<T> = Owned> {
     machine: Machine,
     bindings: Bindings<T, L>,
     wiring: Wiring,
-    /// How many closures have been given a made-up name.
-    closures: usize,
+    additions: Additions,
 }
 
 impl<T: 'static> Fsm<T> {
@@ -170,6 +172,16 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         owner: &L::Owner<'_>,
     ) -> Result<Option<S>> {
         Ok(self.machine.leads_to(event, &self.guards(owner))?.and_then(|target| target.to()))
+    }
+
+    /// Whether it has reached a final state at the top level, and so ignores all input.
+    pub fn is_finished(&self) -> bool {
+        self.machine.is_finished()
+    }
+
+    /// The clips to show now, layer by layer.
+    pub fn clips(&self) -> impl Iterator<Item = Playing<'_>> {
+        self.machine.clips()
     }
 
     /// The machine inside, for its chart, its clock and its states by name.

@@ -24,7 +24,22 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         machine.load(save, &mut host)
     }
 
-    /// Goes back to a snapshot of [`machine`](Self::machine), without touching the state objects.
+    /// A snapshot of this moment, without the state objects.
+    pub fn snapshot(&self) -> Snapshot {
+        self.machine.snapshot()
+    }
+
+    /// Overwrites an older snapshot, which allocates nothing.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
+        self.machine.snapshot_into(snapshot);
+    }
+
+    /// The machine's [`checksum`](Machine::checksum), which leaves out the state objects.
+    pub fn checksum(&self) -> u64 {
+        self.machine.checksum()
+    }
+
+    /// Goes back to a snapshot, without touching the state objects.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.machine.restore(snapshot)
     }

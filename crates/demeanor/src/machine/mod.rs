@@ -16,6 +16,7 @@ use crate::{
     chart::{Chart, EventId, Lookup, Named, ParamId, ROOT, StateId, TaskId},
     error::Result,
     name::Name,
+    save::Adjustment,
     step::{self, Absent, Agent, Call, Goto, Host, Playing, Run, Work},
     time::{self, Seconds},
     value::Value,
@@ -57,7 +58,8 @@ impl Machine {
         Self::with_seed(chart, 0)
     }
 
-    /// Like [`new`](Self::new), with a seed for its random choices.
+    /// Like [`new`](Self::new), with a seed for its random choices. Machines with the same seed and
+    /// inputs choose alike, so give each enemy its own.
     pub fn with_seed(chart: Arc<Chart>, seed: u64) -> Self {
         let agent = Agent::new(&chart, seed);
         Self::from_agent(chart, agent)
@@ -144,11 +146,11 @@ impl Machine {
     }
 
     /// Swaps in a changed chart. States, parameters and timers that it still has are kept, removed
-    /// states exit, what is missing is entered, and the machine settles.
+    /// states exit, what is missing is entered, and the machine settles. It returns what was not kept.
     ///
     /// A change that would run into an endless loop by the chart's own logic is refused, and the
     /// machine is left as it was.
-    pub fn reload(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<()> {
+    pub fn reload(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<Vec<Adjustment>> {
         // The trial runs no hooks, so it proves nothing if the game's answers played a part.
         let mut absent = Absent::default();
         let trial = self.clone().swap(Arc::clone(&chart), &mut absent);
@@ -162,11 +164,11 @@ impl Machine {
         }
     }
 
-    fn swap(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<()> {
-        let record = self.run().leave_for(&chart, host);
+    fn swap(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<Vec<Adjustment>> {
+        let luggage = self.run().leave_for(&chart, host);
         (self.agent, self.chart) = (Agent::new(&chart, 0), chart);
         host.reloaded(&self.chart);
-        self.run().arrive(&record, host)
+        self.run().arrive(luggage, host)
     }
 
     /// The chart that it runs.

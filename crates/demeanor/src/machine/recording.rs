@@ -7,7 +7,7 @@ use crate::{
     chart::{Chart, Event},
     def::{ChartDef, Text},
     error::Result,
-    save::Save,
+    save::{Adjustment, Save},
     step::{Call, Goto, Host},
     time,
     value::{Bits, Value},
@@ -40,6 +40,7 @@ pub(super) enum Line {
 
 impl Recording {
     /// The script. The two functions write a save and a chart as one line of JSON.
+    #[doc(hidden)]
     pub fn script(
         &self,
         save: impl Fn(&Save) -> String,
@@ -128,7 +129,11 @@ impl Machine {
     }
 
     #[cold]
-    pub(super) fn record_reload(&mut self, chart: Arc<Chart>, host: &mut dyn Host) -> Result<()> {
+    pub(super) fn record_reload(
+        &mut self,
+        chart: Arc<Chart>,
+        host: &mut dyn Host,
+    ) -> Result<Vec<Adjustment>> {
         self.overhear(Line::Reload(Arc::clone(&chart)), host, |machine, host| {
             machine.swap(chart, host)
         })

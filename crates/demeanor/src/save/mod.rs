@@ -117,11 +117,11 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// A difference between a save and the chart that it was loaded into.
+/// Something that did not carry over in a load or a reload.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Adjustment {
-    /// `true` if the save had it and the chart has no place for it; `false` if the chart needed it
+    /// `true` if the agent had it and the chart has no place for it; `false` if the chart needed it
     /// and it got its default.
     pub is_dropped: bool,
     /// What kind of thing it is, such as `state` or `parameter`.
@@ -146,7 +146,7 @@ impl fmt::Display for Adjustment {
         if self.is_dropped {
             write!(f, "dropped the {what} `{name}`, which the chart has no place for")
         } else {
-            write!(f, "took the {what} `{name}` by default, since the save does not have it")
+            write!(f, "took the {what} `{name}` by default, since the chart needs it")
         }
     }
 }

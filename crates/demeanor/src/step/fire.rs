@@ -191,17 +191,16 @@ impl Run<'_> {
     ) {
         let mut entries = std::mem::take(&mut self.work.entries);
         entries.clear();
-        let (tree, states) = (&self.chart.tree, &self.chart.states[..]);
-        let mut planner = Planner {
-            tree,
-            states,
-            memory: Some(&self.agent.slots),
-            limit: usize::MAX,
-            entries: &mut entries,
-        };
-        planner.plan(scope, targets);
+        self.plan(scope, targets, &mut entries);
         self.enter_all(&entries, cause, host);
         self.work.entries = entries;
+    }
+
+    /// Lists what entering would do, with history as it stands.
+    pub(super) fn plan(&self, scope: Scope, targets: &[Ix], entries: &mut Vec<Entry>) {
+        let (tree, states, memory) =
+            (&self.chart.tree, &self.chart.states[..], Some(&self.agent.slots[..]));
+        Planner { tree, states, memory, limit: usize::MAX, entries }.plan(scope, targets);
     }
 
     #[inline(always)]

@@ -18,22 +18,20 @@ const FADE_LENGTH: usize = 3;
 /// The moment at which the tracks had their `time`.
 const ANCHOR: usize = 4;
 const PRESENCE: usize = 5;
-const HEADER: usize = 6;
-const PER_TRACK: usize = 3;
 
-pub(crate) struct Mixer<C> {
+pub(super) struct Mixer<C> {
     cells: C,
 }
 
 /// A weight at the start and at the end of the fade.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Ramp {
+pub(super) struct Ramp {
     pub from: f32,
     pub to: f32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Track {
+pub(super) struct Track {
     pub weight: Ramp,
     pub time: Nanos,
     /// Seconds of the clip in each second.
@@ -42,7 +40,7 @@ pub(crate) struct Track {
 
 /// The length of a fade that starts once the machine has settled.
 #[derive(Clone, Copy)]
-pub(crate) struct Cue {
+pub(super) struct Cue {
     pub length: Nanos,
     /// Whether a transition gave it, rather than a state.
     pub is_override: bool,
@@ -50,7 +48,7 @@ pub(crate) struct Cue {
 
 /// When a layer last changed.
 #[derive(Clone, Copy)]
-pub(crate) struct Moments {
+pub(super) struct Moments {
     pub fade_start: Nanos,
     pub fade_length: Nanos,
     pub anchor: Nanos,
@@ -86,16 +84,12 @@ impl Moments {
 }
 
 impl Mixer<()> {
-    pub fn cells(layer: &Layer) -> usize {
-        HEADER + PER_TRACK * layer.clips.len()
-    }
-
     pub fn of<'a>(layer: &Layer, cells: &'a [Nanos]) -> Mixer<&'a [Nanos]> {
-        Mixer { cells: &cells[layer.first_cell as usize..][..Self::cells(layer)] }
+        Mixer { cells: &cells[layer.first_cell as usize..][..layer.cells()] }
     }
 
     pub fn of_mut<'a>(layer: &Layer, cells: &'a mut [Nanos]) -> Mixer<&'a mut [Nanos]> {
-        Mixer { cells: &mut cells[layer.first_cell as usize..][..Self::cells(layer)] }
+        Mixer { cells: &mut cells[layer.first_cell as usize..][..layer.cells()] }
     }
 }
 
@@ -117,7 +111,8 @@ impl<C: std::ops::Deref<Target = [Nanos]>> Mixer<C> {
     }
 
     pub fn track(&self, track: usize) -> Option<Track> {
-        let &[time, weight, rate] = self.cells[HEADER + PER_TRACK * track..].first_chunk()?;
+        let &[time, weight, rate] =
+            self.cells[Layer::HEADER + Layer::PER_TRACK * track..].first_chunk()?;
         let rate = f32::from_bits(rate as u32);
         (time != UNSET).then(|| Track { weight: Ramp::from_cell(weight), time, rate })
     }
@@ -144,9 +139,10 @@ impl Mixer<&mut [Nanos]> {
     }
 
     pub fn set_track(&mut self, position: usize, track: Option<Track>) {
-        let cells = track.map_or([UNSET; PER_TRACK], |Track { weight, time, rate }| {
+        let cells = track.map_or([UNSET; Layer::PER_TRACK], |Track { weight, time, rate }| {
             [time, weight.to_cell(), rate.to_bits().into()]
         });
-        self.cells[HEADER + PER_TRACK * position..][..PER_TRACK].copy_from_slice(&cells);
+        self.cells[Layer::HEADER + Layer::PER_TRACK * position..][..Layer::PER_TRACK]
+            .copy_from_slice(&cells);
     }
 }

@@ -28,7 +28,6 @@ pub(crate) use cx::Ask;
 pub use cx::{Cx, Goto};
 pub(crate) use host::{Absent, Lookout};
 pub use host::{Host, TaskStatus};
-pub(crate) use mixer::Mixer;
 pub(crate) use pick::Batch;
 pub use playing::Playing;
 pub(crate) use playing::{animator_values, clips};

@@ -25,9 +25,15 @@ fn keep(tree: &Tree, slots: &mut [Ix], path: &str, kind: Kind) -> Option<Ix> {
     Some(state)
 }
 
+/// What an agent takes along from one chart to the next.
+pub(crate) struct Luggage {
+    record: Record,
+    exited: Vec<Adjustment>,
+}
+
 impl Run<'_> {
     /// The first half of a reload: exits the states that `next` does not keep.
-    pub fn leave_for(&mut self, next: &Chart, host: &mut impl Host) -> Record {
+    pub fn leave_for(&mut self, next: &Chart, host: &mut impl Host) -> Luggage {
         self.agent.status.is_whole = false;
         let tree = &self.chart.tree;
         let mut kept = vec![NONE; next.layout.slots];
@@ -35,6 +41,8 @@ impl Run<'_> {
             keep(&next.tree, &mut kept, &tree.path(state), tree[state].kind).is_none()
         };
         let removed: Vec<Ix> = active(self.chart, &self.agent.slots).filter(is_removed).collect();
+        let exited =
+            removed.iter().map(|&state| Adjustment::dropped("state", tree.path(state))).collect();
         removed.into_iter().rev().for_each(|state| self.exit(state, Cause::NONE, host));
         self.for_each_active(|run, state| {
             let next_shape = || {
@@ -53,16 +61,16 @@ impl Run<'_> {
         });
         let record = self.record();
         self.clear_queues();
-        record
+        Luggage { record, exited }
     }
 
     /// The second half of a reload, on an agent that has not started.
-    pub fn arrive(&mut self, record: &Record, host: &mut impl Host) -> Result<()> {
+    pub fn arrive(&mut self, luggage: Luggage, host: &mut impl Host) -> Result<Vec<Adjustment>> {
         self.work.fired = 0;
-        self.restore(record);
-        self.enter_what_is_missing(host);
+        let adjustments =
+            [luggage.exited, self.restore(&luggage.record), self.enter_defaults(host)];
         self.settle(host);
-        self.end()
+        self.end().map(|()| adjustments.concat())
     }
 
     /// Takes on a save, on an agent that has not started.
@@ -72,19 +80,22 @@ impl Run<'_> {
         if record.states.is_empty() {
             return Ok(adjustments);
         }
-        let kept = self.agent.slots.clone();
-        self.enter_what_is_missing(host);
-        let entered = active(self.chart, &self.agent.slots)
-            .filter(|&state| !super::is_active(&self.chart.tree, &kept, state));
-        adjustments.extend(
-            entered.map(|state| Adjustment::defaulted("state", self.chart.tree.path(state))),
-        );
+        adjustments.extend(self.enter_defaults(host));
         for layer in 0..self.chart.animation.layers.len() as u32 {
             self.change_player(layer, host);
         }
         self.update(host, Host::loaded);
         self.put_off_queues();
         self.end().map(|()| adjustments)
+    }
+
+    fn enter_defaults(&mut self, host: &mut impl Host) -> Vec<Adjustment> {
+        let (tree, kept) = (&self.chart.tree, self.agent.slots.clone());
+        self.enter_what_is_missing(host);
+        // An agent that had not started lacks nothing: it simply starts.
+        let is_new = |&state: &Ix| kept[0] == ROOT && !super::is_active(tree, &kept, state);
+        let entered = active(self.chart, &self.agent.slots).filter(is_new);
+        entered.map(|state| Adjustment::defaulted("state", tree.path(state))).collect()
     }
 
     fn restore(&mut self, record: &Record) -> Vec<Adjustment> {

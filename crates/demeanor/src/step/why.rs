@@ -1,10 +1,12 @@
 //! Says what keeps transitions from firing, by asking the code that chooses them.
 
+use std::collections::HashSet;
+
 use super::{Host, Run, choose::Verdict, leaves};
 use crate::{
-    chart::{self, Entry, Event, Ix, Lock, NodeType, Planner, Timing, Transition},
+    chart::{self, Entry, Event, Ix, Lock, NodeType, ROOT, Timing, Transition},
     def::joined,
-    explanation::{Explanation, Obstacle, Row},
+    explanation::{Explanation, Obstacle, TransitionInfo},
     expr::{self, Input},
     time::{self, NEVER},
     value::Value,
@@ -110,19 +112,12 @@ impl Run<'_> {
     }
 
     fn leads_into(&self, transition: &Transition, state: Ix) -> bool {
-        let (tree, states) = (&self.chart.tree, &self.chart.states[..]);
+        let tree = &self.chart.tree;
         transition.route.targets.iter().any(|&target| {
             let top = if tree[target].is_history() { tree[target].parent } else { target };
             let enters = || {
                 let mut entries = Vec::new();
-                let mut planner = Planner {
-                    tree,
-                    states,
-                    memory: Some(&self.agent.slots),
-                    limit: usize::MAX,
-                    entries: &mut entries,
-                };
-                planner.plan(tree.including(top), &transition.route.targets);
+                self.plan(tree.including(top), &transition.route.targets, &mut entries);
                 entries
                     .iter()
                     .any(|entry| matches!(entry, Entry::State(step) if step.state == state))
@@ -166,8 +161,10 @@ impl Run<'_> {
                     .filter(|_| !transition.force)
                     .map(|state| self.locked(state)),
             );
-        } else {
+        } else if self.is_active(ROOT) {
             obstacles.push(Obstacle::SourceNotActive);
+        } else {
+            obstacles.push(Obstacle::NotStarted);
         }
         if let Some(Some(over)) = transition
             .timing
@@ -184,7 +181,7 @@ impl Run<'_> {
         );
         if obstacles.is_empty() && !self.chart.is_listener(index) {
             obstacles.extend(self.rival(fires, event, host).map(|rival| Obstacle::Outranked {
-                by: Box::new(Row::of(self.chart, self.row_of(rival))),
+                by: Box::new(TransitionInfo::of(self.chart, self.row_of(rival))),
             }));
         }
         if let Some(event) = event.filter(|_| wanted.is_some()) {
@@ -193,7 +190,7 @@ impl Run<'_> {
                 events: def.on.iter().map(|event| event.to_string()).collect(),
             });
         }
-        Explanation { transition: Row::of(self.chart, index), obstacles }
+        Explanation { transition: TransitionInfo::of(self.chart, index), obstacles }
     }
 
     fn closed(&self, source: Ix, timing: &Timing) -> impl Iterator<Item = Obstacle> {
@@ -243,9 +240,10 @@ impl Run<'_> {
             if self.evaluate(&expr, event, host) != 0 {
                 return None;
             }
-            let mut values = Vec::new();
+            let (mut values, mut seen) = (Vec::new(), HashSet::new());
             expr.for_each_read(&mut |read| {
                 let named = match read {
+                    _ if !seen.insert(read) => None,
                     Ok(param) => Some((
                         chart.params.names.get(param).to_owned(),
                         Value::from_bits(
@@ -269,11 +267,7 @@ impl Run<'_> {
                             .map(|(name, value)| (format!("event.{name}"), value))
                     }
                 };
-                if let Some(named) =
-                    named.filter(|(name, _)| values.iter().all(|(seen, _)| seen != name))
-                {
-                    values.push(named);
-                }
+                values.extend(named);
             });
             Some(Obstacle::GuardFalse { part: part.to_owned(), values })
         };

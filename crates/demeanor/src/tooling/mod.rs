@@ -7,6 +7,7 @@ pub use outline::{Link, Outline, State, Trial, Wait, Way};
 
 pub use crate::{
     chart::Kind,
+    error::nearest,
     expr::{Expr, Input, Math, Op, Operand},
     machine::{Note, Piece, Verb},
     step::{NodeStatus, Progress},

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    chart::{self, Chart, GuardId, Ix, Kind, Length, NONE, Named, ROOT, Transition},
+    chart::{self, Chart, GuardId, Ix, Kind, Length, NONE, Named, ROOT, StateId, Transition},
     def::{OptionDef, StateDef, TransitionDef},
     expr::Expr,
     step::{Agent, Host, Work},
@@ -82,6 +82,11 @@ impl Chart {
     /// Tells it from every other chart in this process.
     pub fn tag(&self) -> u32 {
         self.tag
+    }
+
+    /// The state that has this path from the top, or had it in an earlier chart.
+    pub fn state_at(&self, path: &str) -> Option<Named<'_, StateId>> {
+        self.tree.at_path(path).map(|state| self.named(state))
     }
 }
 

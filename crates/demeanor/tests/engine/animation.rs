@@ -91,7 +91,7 @@ fn each_layers_weights_add_up_to_one_in_any_chart_and_across_reloads() {
             (Machine::new(random::chart(seed, true)), Rng::with_seed(seed));
         for step in 1..60 {
             let outcome = match step % 20 {
-                0 => machine.reload(random::chart(3 * rng.u64(..1000), true), &mut ()),
+                0 => machine.reload(random::chart(3 * rng.u64(..1000), true), &mut ()).map(drop),
                 _ => Input::random(&mut rng, machine.chart()).apply(&mut machine, &mut ()),
             };
             let mut sums = BTreeMap::new();

@@ -31,11 +31,11 @@ impl Host for Witness {
     }
 
     fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.log.push((format!("{:?}", What::StartedTask(task)), cx.time()));
+        self.log.push((format!("{:?}", What::TaskStarted(task)), cx.time()));
     }
 
     fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.log.push((format!("{:?}", What::AbortedTask(task)), cx.time()));
+        self.log.push((format!("{:?}", What::TaskAborted(task)), cx.time()));
     }
 
     fn guard(&self, _: Named<GuardId>) -> bool {
@@ -145,7 +145,9 @@ impl Mirror {
         };
         if self.twins.values().all(takes_it) {
             let outcome = self.crowd.reload(chart.clone());
-            self.on_all(outcome, |machine, witness| machine.reload(chart.clone(), witness));
+            self.on_all(outcome.map(drop), |machine, witness| {
+                machine.reload(chart.clone(), witness).map(drop)
+            });
             self.twins.values_mut().for_each(|(_, witness)| witness.sees &= keeps_answers);
         }
     }

@@ -1,6 +1,6 @@
 //! Changing an `Fsm` while it runs.
 
-use demeanor::from;
+use demeanor::{Cx, Fsm, from};
 
 use crate::{
     classic::{Enemy, Logged, Mode, Signal, builder, started},
@@ -45,7 +45,10 @@ fn a_mistaken_edit_is_an_error_that_changes_nothing() {
         (brain.add_transition(alarm().to(Mode::Idle), enemy), "already has this transition"),
         (brain.add_transition(from(Mode::Idle).to(Mode::Idle).reenter(), enemy), "endless loop"),
         (brain.remove_transition(from(Mode::Idle).on(Signal::Calm), enemy), "no such transition"),
-        (brain.reload(chart("states: { new: { enter: unbound } }"), enemy), "has no code"),
+        (
+            brain.reload(chart("states: { new: { enter: unbound } }"), enemy).map(drop),
+            "has no code",
+        ),
     ];
     for (outcome, complaint) in outcomes {
         let error = outcome.unwrap_err().to_string();
@@ -95,4 +98,52 @@ fn removing_a_transition_spares_those_that_differ_from_the_pattern() {
     brain.remove_transition(timer(2.0), &mut enemy).unwrap();
     brain.tick(5.0, &mut enemy).unwrap();
     assert_eq!(brain.send(Signal::Alarm, &mut enemy), Ok(true));
+}
+
+#[test]
+fn a_reload_keeps_what_code_added_to_the_file_and_reports_what_is_gone() {
+    let mut enemy = Enemy::default();
+    let mut brain = Fsm::builder()
+        .chart(chart("{ params: { hp: 1 }, states: { patrol: , idle: } }"))
+        .bind(Mode::Patrol, Logged("patrol"))
+        .transition(from(Mode::Idle).on(Signal::Alarm).when(|_: &Enemy| true).to(Mode::RushIn))
+        .state(Mode::RushIn, Logged("rush"))
+        .start(&mut enemy)
+        .unwrap();
+    let adjustments = brain.reload(chart("states: { idle: }"), &mut enemy).unwrap();
+    let told: Vec<_> = adjustments.iter().map(|it| (it.is_dropped, it.what, &*it.name)).collect();
+    let expected = [
+        (true, "state", "patrol"),
+        (true, "parameter", "hp"),
+        (false, "state", "idle"),
+        (true, "code for", "patrol"),
+    ];
+    assert_eq!(told, expected);
+    brain.send(Signal::Alarm, &mut enemy).unwrap();
+    assert_eq!(enemy.take_log(), "enter patrol, exit patrol, enter rush");
+}
+
+#[test]
+fn adding_a_state_that_the_file_has_further_in_suggests_binding() {
+    let file = chart("states: { alive: { states: { patrol: } } }");
+    let error =
+        Fsm::builder().chart(file).state(Mode::Patrol, Logged("patrol")).build().unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "the chart already has a state `patrol`; attach code to it with `bind`"
+    );
+}
+
+#[test]
+fn a_saved_cooldown_survives_a_patch_that_adds_a_closure_before_its_own() {
+    let count = |count: &mut u32, _: &mut Cx| *count += 1;
+    let start = || Fsm::builder().state("idle", ());
+    let (mut shots, shoot) = (0, || from("idle").on("shoot").cooldown(5.0));
+    let mut old = start().transition(shoot().then(count)).build().unwrap();
+    old.send("shoot", &mut shots).unwrap();
+
+    let patched = start().transition(from("idle").on("wave").then(count));
+    let mut new = patched.transition(shoot().then(count)).build().unwrap();
+    assert_eq!(new.load(&old.save(), &mut shots), Ok(Vec::new()));
+    assert_eq!((new.send("shoot", &mut shots), shots), (Ok(false), 1));
 }

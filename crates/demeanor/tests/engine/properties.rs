@@ -86,7 +86,7 @@ fn the_active_states_are_legal_and_enters_pair_with_exits_even_across_reloads() 
             );
             let outcome = match step % 30 {
                 _ if loops == 2 => break,
-                0 => machine.reload(random::chart(rng.u64(..), true), &mut ledger),
+                0 => machine.reload(random::chart(rng.u64(..), true), &mut ledger).map(drop),
                 _ => Input::random(&mut rng, machine.chart()).apply(&mut machine, &mut ledger),
             };
             loops += usize::from(!allow_loops(outcome));

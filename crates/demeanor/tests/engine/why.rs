@@ -40,7 +40,7 @@ states:
     rig.send("feint");
     rig.tick(1.0);
     let expected = [
-        "the guard `dist < 10` is false with dist = 30.0; the guard `sees()` is false with sees() = false",
+        "the guard `dist < 10` is false with dist = 30.0; the guard `sees()` is false",
         "its window is not open for another 2s",
         "its window closed 0.75s ago; the guard `hp < 0` is false with hp = 100",
         "the guard `event.damage > hp` is false with event.damage = 0, hp = 100; it waits for the event `hit`",
@@ -102,4 +102,12 @@ fn an_event_is_taken_exactly_when_why_finds_a_free_transition_and_asking_changes
         }
     }
     assert!(taken > 500);
+}
+
+#[test]
+fn a_machine_that_has_not_started_says_so() {
+    let machine = demeanor::Machine::new(crate::support::chart(
+        "states: { a: { transitions: [{ to: b }] }, b: }",
+    ));
+    assert_eq!(machine.why("b", &()).unwrap()[0].to_string(), "a → b: the machine has not started");
 }

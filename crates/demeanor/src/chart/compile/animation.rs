@@ -7,7 +7,6 @@ use crate::{
     error::Diagnostic,
     expr::Expr,
     limits,
-    step::Mixer,
     value::{self, Type, Value},
 };
 
@@ -160,7 +159,7 @@ impl Compiler {
         let animation = &mut self.chart.animation;
         animation.first_value = animation.layers.iter_mut().fold(free_cell, |first, layer| {
             layer.first_cell = first;
-            first + Mixer::cells(layer) as Cell
+            first + layer.cells() as Cell
         });
         self.chart.uses.clips = !animation.layers.is_empty();
         animation.first_value + animation.value_types.len() as Cell

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     chart::{Events, Identity, Length, Route, Timing, Transition},
-    def::{Text, TransitionDef, joined},
+    def::{Text, TransitionDef, joined, unnamed},
     error::Diagnostic,
     time,
 };
@@ -144,7 +144,8 @@ fn check_keys(def: &TransitionDef, listen: bool) -> Result<(), Diagnostic> {
 
 /// Spacing, the order of events and the unit of a duration make no difference to it.
 fn identity(def: &TransitionDef) -> Identity {
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let squeezed =
+        |text: &str| unnamed::without_numbers(&text.split_whitespace().collect::<String>());
     let keys = |keys: &[(&str, &Option<Text>)]| {
         joined(keys.iter().filter_map(|(key, text)| {
             let text = text.as_ref()?;

@@ -12,23 +12,23 @@ use crate::{name::Name, time::Seconds};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Rule<C = ()> {
+pub struct TransitionBuilder<C = ()> {
     pub(crate) source: Option<Text>,
     pub(crate) def: TransitionDef,
     pub(crate) closures: C,
 }
 
 /// Starts a transition that applies while this state is active.
-pub fn from(state: impl Name) -> Rule {
-    Rule { source: Some(state.into()), ..from_any() }
+pub fn from(state: impl Name) -> TransitionBuilder {
+    TransitionBuilder { source: Some(state.into()), ..from_any() }
 }
 
 /// Starts a transition that applies in every state.
-pub fn from_any() -> Rule {
-    Rule { source: None, def: TransitionDef::default(), closures: () }
+pub fn from_any() -> TransitionBuilder {
+    TransitionBuilder { source: None, def: TransitionDef::default(), closures: () }
 }
 
-impl<C> Rule<C> {
+impl<C> TransitionBuilder<C> {
     /// Waits for this event, instead of being checked all the time. Call it again for another.
     pub fn on(self, event: impl Name) -> Self {
         self.change(|def| def.on.push(event.into()))
