@@ -7,13 +7,12 @@ seconds=${1:-60}
 targets=("${@:2}")
 [ ${#targets[@]} -gt 0 ] || mapfile -t targets < <(cargo fuzz list)
 
-mkdir -p fuzz/corpus/{chart,controller,expression,save,script,scxml,table,workbook}
+mkdir -p fuzz/corpus/{chart,script,table}
 cp -R fuzz/seeds/. fuzz/corpus
 cp charts/*.yaml crates/demeanor-cli/tests/cli/*/*.yaml fuzz/corpus/chart
 cp charts/*.script crates/demeanor-cli/tests/cli/*/*.script fuzz/corpus/script
 for name in boss enemy player villager; do
   cargo run --quiet -- convert charts/$name.yaml -o fuzz/corpus/table/$name.csv 2>/dev/null
-  cargo run --quiet -- convert charts/$name.yaml -o fuzz/corpus/workbook/$name.xlsx 2>/dev/null
 done
 
 # The readers have no `unsafe` code, so they need no sanitizer, and stable Rust will do.

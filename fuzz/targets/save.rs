@@ -23,6 +23,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if serde_json::from_str(text).is_ok_and(|save| crowd.load(&save).is_ok()) {
         crowd.spawn();
         _ = (crowd.tick(0.5), crowd.broadcast("pause"), crowd.tick(10.0));
-        crowd.agents().filter_map(|agent| crowd.machine(agent).ok()).for_each(|it| use_machine(&it));
+        crowd
+            .agents()
+            .filter_map(|agent| crowd.machine(agent).ok())
+            .for_each(|it| use_machine(&it));
     }
 });

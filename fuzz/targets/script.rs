@@ -18,7 +18,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use cli::{console, input, run::session::Session, script};
 use demeanor::Machine;
-use demeanor_formats::Severity;
+use demeanor_formats::render;
 use script::{Command, Contents};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -26,8 +26,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut session = Session::new(machine, 10, PathBuf::new());
     for (line, number) in text.lines().zip(1..) {
         match script::parse(line, number) {
-            Err(problem) => _ = Severity::Error.render(&problem, "script", Some(line), false),
-            Ok(Some((name, command))) if is_harmless(&command) => _ = session.execute(&name, command),
+            Err(problem) => _ = render(&problem, "script", Some(line), false),
+            Ok(Some((name, command))) if is_harmless(&command) => {
+                _ = session.execute(&name, command)
+            }
             Ok(_) => {}
         }
         session.take_log();

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use demeanor_formats::{Severity, Source};
+use demeanor::Severity;
+use demeanor_formats::Source;
 use demeanor_tools::Finding;
 use serde_json::{Value as Json, json};
 
@@ -28,14 +29,12 @@ pub fn check(options: &Options) -> bool {
     let (mut objects, mut errors, mut warnings) = (Vec::new(), 0, 0);
     for path in &options.charts {
         let (source, mut findings) = findings(path, &options.reader);
-        errors += findings.iter().filter(|finding| finding.is_error).count();
-        warnings += findings.iter().filter(|finding| !finding.is_error).count();
+        errors += findings.iter().filter(|finding| is_error(finding)).count();
+        warnings += findings.iter().filter(|finding| !is_error(finding)).count();
         objects.extend(findings.iter().map(|finding| object(finding, &source)));
         if !options.json && !findings.is_empty() {
             findings.iter_mut().for_each(|it| it.problem.message += &format!(" [{}]", it.code));
-            console::report(
-                &source.report(findings.iter().map(|it| (severity(it), &it.problem)), true),
-            );
+            console::report(&source.report(findings.iter().map(|it| &it.problem), true));
         }
     }
     let count =
@@ -59,15 +58,15 @@ fn findings(path: &Path, reader: &Reader) -> (Source, Vec<Finding>) {
     })
 }
 
-fn severity(finding: &Finding) -> Severity {
-    if finding.is_error { Severity::Error } else { Severity::Warning }
+fn is_error(finding: &Finding) -> bool {
+    finding.problem.severity == Severity::Error
 }
 
 fn object(finding: &Finding, source: &Source) -> Json {
-    let Finding { code, is_error, problem, .. } = finding;
+    let Finding { code, problem, .. } = finding;
     let cell = problem.place.and_then(|place| source.describe_cell(place));
     json!({
-        "severity": if *is_error { "error" } else { "warning" },
+        "severity": if is_error(finding) { "error" } else { "warning" },
         "code": code,
         "state": problem.state,
         "message": cell.map_or(problem.message.clone(), |cell| format!("{cell}: {}", problem.message)),

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use demeanor::{Chart, ChartDef};
-use demeanor_formats::{FileError, Format, ReadOptions, Severity, Source};
+use demeanor_formats::{FileError, Format, ReadOptions, Source};
 
 use crate::console;
 
@@ -29,8 +29,7 @@ impl Reader {
     pub fn read(&self, path: &Path) -> Result<Input, FileError> {
         let input = self.read_quietly(path)?;
         if !input.def.warnings.is_empty() {
-            let warnings = input.def.warnings.iter().map(|warning| (Severity::Warning, warning));
-            console::report(&input.source.report(warnings, true));
+            console::report(&input.source.report(&input.def.warnings, true));
         }
         Ok(input)
     }

@@ -10,18 +10,33 @@ mod script;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
-/// State machines for games.
+/// Runs, checks, converts and draws the state machines of games.
 #[derive(Parser)]
-#[command(name = "demeanor", version, after_help = EXIT_STATUS)]
+#[command(name = "demeanor", version, after_help = OVERVIEW)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 fine, or warnings only; 1 a bad chart, script or save, \
-    an error finding, an endless loop or a failed expectation; 2 wrong usage.";
+const OVERVIEW: &str = "\
+A chart is a .yaml, .json or .scxml file, a state table in .csv, .tsv or .xlsx,
+or a Unity .controller. The smallest is one line of YAML:
+  states: { idle: { transitions: [{ after: 1s, to: rush }] }, rush: {} }
+
+Examples:
+  demeanor play enemy.yaml                       watch it and poke it in a browser
+  demeanor run enemy.yaml --script enemy.script  replay a script, as a test
+  demeanor check charts/*.yaml                   find mistakes
+  demeanor convert enemy.yaml -o enemy.xlsx      edit it as a spreadsheet
+  demeanor draw enemy.yaml -o enemy.svg          draw its diagram
+
+Exit status:
+  0  fine, or warnings only
+  1  a bad chart, script or save, an error finding, an endless loop or a failed expectation
+  2  wrong usage";
 
 #[derive(Subcommand)]
 enum Command {
@@ -38,6 +53,14 @@ enum Command {
     Play(play::Options),
     /// Prints the JSON Schema of chart files, for editors
     Schema,
+    /// Prints a shell's completions for this command
+    #[command(
+        after_help = "For bash, put this in ~/.bashrc:\n  source <(demeanor completions bash)"
+    )]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -49,6 +72,12 @@ fn main() -> ExitCode {
         Command::Play(options) => play::play(&options),
         Command::Schema => {
             console::print(&demeanor_formats::schema());
+            Ok(true)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "demeanor", &mut script);
+            console::print(&String::from_utf8_lossy(&script));
             Ok(true)
         }
     };

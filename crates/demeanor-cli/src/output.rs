@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use demeanor::Diagnostic;
-use demeanor_formats::{FileError, Format, Severity};
+use demeanor_formats::{FileError, Format};
 use demeanor_tools::Diagram;
 
 use crate::{console, input::Reader};
@@ -49,7 +49,7 @@ pub fn convert(Convert { chart, output, reader }: &Convert) -> Result<(), FileEr
         let problem = Diagnostic::new("this would overwrite the chart, and lose its comments");
         return Err(FileError::about(output, problem.help("write another file")));
     }
-    demeanor_formats::save(&input.def, output)?;
+    demeanor_formats::write(output, &input.def)?;
 
     let has_comments = matches!(Format::of(chart)?, Format::Yaml)
         && input
@@ -73,12 +73,7 @@ pub fn convert(Convert { chart, output, reader }: &Convert) -> Result<(), FileEr
         ),
     ];
     for (_, loss) in losses.into_iter().filter(|(applies, _)| *applies) {
-        console::report(&Severity::Warning.render(
-            &Diagnostic::new(loss),
-            &output.display().to_string(),
-            None,
-            true,
-        ));
+        console::report(&FileError::about(output, Diagnostic::new(loss).warning()).render(true));
     }
     Ok(())
 }
@@ -91,5 +86,5 @@ pub fn draw(Draw { chart, output, reader }: &Draw) -> Result<(), FileError> {
         "dot" => diagram.dot(),
         _ => diagram.svg().map_err(|error| input.source.refusal(&error))?,
     };
-    demeanor_formats::write_atomically(output, text.as_bytes())
+    demeanor_formats::write_atomically(output, text)
 }

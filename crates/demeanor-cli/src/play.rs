@@ -29,10 +29,7 @@ pub fn play(
     Options { chart: path, port, no_open, seed, reader }: &Options,
 ) -> Result<bool, FileError> {
     let chart = reader.read(path)?.chart()?;
-    let started = Inspector::on_port(port.unwrap_or(Inspector::PORT));
-    let inspector = match started
-        .or_else(|error| if port.is_some() { Err(error) } else { Inspector::on_port(0) })
-    {
+    let inspector = match port.map_or_else(Inspector::on_usual_port, Inspector::on_port) {
         Ok(inspector) => inspector,
         Err(error) => {
             console::report(&format!("error: {error}"));

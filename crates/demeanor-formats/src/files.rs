@@ -17,17 +17,20 @@ pub fn read(path: impl AsRef<Path>) -> Result<ChartDef, FileError> {
 }
 
 /// Writes a chart file. The extension gives the format.
-pub fn save(def: &ChartDef, path: impl AsRef<Path>) -> Result<(), FileError> {
+pub fn write(path: impl AsRef<Path>, def: &ChartDef) -> Result<(), FileError> {
     let path = path.as_ref();
     let contents =
         Format::of(path)?.write(def).map_err(|problem| FileError::about(path, problem))?;
-    write_atomically(path, &contents)
+    write_atomically(path, contents)
 }
 
 /// Replaces a file in one step, so that a crash leaves either the old contents or the new.
-pub fn write_atomically(path: impl AsRef<Path>, contents: &[u8]) -> Result<(), FileError> {
+pub fn write_atomically(
+    path: impl AsRef<Path>,
+    contents: impl AsRef<[u8]>,
+) -> Result<(), FileError> {
     let path = path.as_ref();
-    replace(path, contents).map_err(|error| {
+    replace(path, contents.as_ref()).map_err(|error| {
         FileError::about(path, Diagnostic::new(format!("cannot write the file: {}", error.kind())))
     })
 }

@@ -15,6 +15,9 @@ mod document;
 mod error;
 mod files;
 mod format;
+mod problems;
+mod read;
+mod render;
 mod saves;
 mod scxml;
 mod source;
@@ -22,11 +25,13 @@ mod table;
 mod unity;
 
 pub use document::schema;
-pub use error::{FileError, Severity};
-pub use files::{load, read, save, write_atomically};
+pub use error::FileError;
+pub use files::{load, read, write, write_atomically};
 pub use format::Format;
+pub use read::{MAX_FILE_BYTES, ReadOptions};
+pub use render::render;
 pub use saves::script;
-pub use source::{MAX_FILE_BYTES, ReadOptions, Source};
+pub use source::Source;
 
 /// The manual's Rust examples are compiled and run as tests.
 #[cfg(doctest)]

@@ -8,12 +8,9 @@ use crate::{FileError, Source, document};
 ///
 /// It starts by loading the moment at which recording began, and expects each change of state, so
 /// it is a test as it stands. For a chart that was built in Rust, write `chart.def()` to a file
-/// with [`save`](crate::save).
+/// with [`write`](crate::write).
 pub fn script(recording: &Recording) -> String {
-    recording.script(
-        |save| serde_json::json!(save).to_string(),
-        |def| document::to_json_value(def).to_string(),
-    )
+    recording.script(|save| serde_json::json!(save).to_string(), document::to_json_line)
 }
 
 impl Source {

@@ -143,7 +143,7 @@ fn saving_keeps_templates_and_leaves_no_other_file() {
     let folder = tempfile::tempdir().unwrap();
     for def in examples() {
         for name in ["chart.YAML", "chart.json"] {
-            demeanor_formats::save(&def, folder.path().join(name)).unwrap();
+            demeanor_formats::write(folder.path().join(name), &def).unwrap();
             assert_eq!(demeanor_formats::read(folder.path().join(name)).unwrap(), def);
         }
     }
@@ -168,4 +168,15 @@ fn the_schema_is_current_and_accepts_the_examples_but_no_typo() {
     assert!(!validator.is_valid(
         &serde_json::json!({ "states": { "idle": { "transitions": [{ "too": "idle" }] } } })
     ));
+}
+
+#[test]
+fn a_name_with_unprintable_characters_is_written_so_that_it_reads_back() {
+    let def = Source::new("chart", r#"states: { "a\x7f\x85\x9f\uffff\u2028": }"#)
+        .def(Format::Yaml)
+        .unwrap();
+    for format in [Format::Yaml, Format::Json, Format::Csv] {
+        let written = Source::decode("chart", &format.write(&def).unwrap()).unwrap();
+        assert_eq!(written.def(format).unwrap(), def);
+    }
 }

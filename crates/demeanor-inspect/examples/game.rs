@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let inspector = Inspector::start()?;
     loop {
-        let dt = FRAME.mul_f32(inspector.time_scale());
+        let dt = FRAME.mul_f32(inspector.next_time_scale());
         let time = horde.time().as_secs_f32();
         for (number, dist) in horde.column_mut::<f32>("dist")?.iter_mut().enumerate() {
             *dist = 16.0 + 15.0 * (0.3 * time + number as f32).sin();

@@ -21,15 +21,16 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    /// The port that [`start`](Self::start) tries first.
-    pub const PORT: u16 = 7414;
-
-    /// Starts on [`PORT`](Self::PORT), or on any other if that is busy, and prints its address to
-    /// standard error.
+    /// Starts [on the usual port](Self::on_usual_port), and prints its address to standard error.
     pub fn start() -> io::Result<Self> {
-        let inspector = Self::on_port(Self::PORT).or_else(|_| Self::on_port(0))?;
+        let inspector = Self::on_usual_port()?;
         eprintln!("The inspector is at {}", inspector.url());
         Ok(inspector)
+    }
+
+    /// Starts on port 7414, or on any other if that is busy.
+    pub fn on_usual_port() -> io::Result<Self> {
+        Self::on_port(7414).or_else(|_| Self::on_port(0))
     }
 
     /// Starts on this port, or with 0 on any that is free.
@@ -50,8 +51,8 @@ impl Inspector {
 
     /// What to multiply this frame's time by, for a game that lets the page pause, step and slow
     /// it. Call it once in a frame. It is 1 while no page is open.
-    pub fn time_scale(&self) -> f32 {
-        self.session.lock().time_scale()
+    pub fn next_time_scale(&self) -> f32 {
+        self.session.lock().next_time_scale()
     }
 
     /// Shows a machine under a name of its own. If the page follows it, this carries out what was
@@ -107,12 +108,13 @@ impl Inspector {
         };
         let answers =
             machine.chart().guards().map(|guard| crowd.answer_of(agent, guard) == Ok(true));
-        self.session.lock().record(
-            name,
-            &machine,
-            Answers(answers.collect()),
-            piece_of(crowd, agent),
-        );
+        let mut session = self.session.lock();
+        // A game that skips its ticks while it is paused shows the same list again.
+        let list = (crowd.time(), crowd.happenings().len(), machine.checksum());
+        let is_new = session.last_list.replace(list) != Some(list);
+        let piece = if is_new { piece_of(crowd, agent) } else { Piece::default() };
+        session.record(name, &machine, Answers(answers.collect()), piece);
+        drop(session);
         pokes.iter().for_each(|poke| self.report(poke.apply_in(crowd, agent)));
     }
 
@@ -153,8 +155,8 @@ fn piece_of(crowd: &Crowd, agent: AgentId) -> Piece {
                 (Verb::Exit, state.path())
             }
             What::Action(action) => (Verb::Do, action.to_string()),
-            What::StartedTask(task) => (Verb::StartTask, task.to_string()),
-            What::AbortedTask(task) => (Verb::AbortTask, task.to_string()),
+            What::TaskStarted(task) => (Verb::StartTask, task.to_string()),
+            What::TaskAborted(task) => (Verb::AbortTask, task.to_string()),
             _ => continue,
         };
         piece.notes.push(Note { time: happening.time, verb, subject });

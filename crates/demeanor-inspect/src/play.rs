@@ -41,6 +41,7 @@ struct Player<'a> {
 impl Inspector {
     /// Runs a chart for ever, as `demeanor play` does, and swaps in what `read` gives whenever
     /// the file at `path` changes. `chart` is what it gave first.
+    #[doc(hidden)]
     pub fn play(
         &self,
         path: &Path,
@@ -74,7 +75,7 @@ fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
 
 impl Player<'_> {
     fn tick(&mut self) {
-        let scale = self.inspector.time_scale();
+        let scale = self.inspector.next_time_scale();
         if scale > 0.0 {
             let dt = if scale == 1.0 { FRAME } else { FRAME.mul_f32(scale) };
             let outcome = self.machine.tick(dt, &mut self.page);
@@ -124,7 +125,7 @@ impl Player<'_> {
     fn swap(&mut self) -> demeanor::Result<()> {
         match Arc::ptr_eq(self.machine.chart(), &self.chart) {
             true => Ok(()),
-            false => self.machine.reload(Arc::clone(&self.chart), &mut self.page),
+            false => self.machine.reload(Arc::clone(&self.chart), &mut self.page).map(drop),
         }
     }
 
@@ -144,10 +145,7 @@ impl Player<'_> {
 
     fn take_on(&mut self, def: ChartDef) -> demeanor::Result<Vec<Problem>> {
         let findings = demeanor_tools::check(&def)?.into_iter().map(Problem::from);
-        let warnings = def
-            .warnings
-            .iter()
-            .map(|it| Problem { is_error: false, ..Finding::from(it.clone()).into() });
+        let warnings = def.warnings.iter().map(|it| Finding::from(it.clone()).into());
         let problems = findings.chain(warnings).collect();
         let chart = Chart::new(def)?;
         if chart.def() != self.chart.def() {

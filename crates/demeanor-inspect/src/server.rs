@@ -69,7 +69,10 @@ impl Server {
             .enable_all()
             .max_blocking_threads(2)
             .build()?;
-        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+        // Entering, unlike blocking, is allowed inside the game's own runtime.
+        let entered = runtime.enter();
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        drop(entered);
         runtime.spawn(axum::serve(listener, router(session)).into_future());
         let (stop, stopped) = oneshot::channel();
         let thread = thread::Builder::new().name("inspector".to_owned()).spawn(move || {

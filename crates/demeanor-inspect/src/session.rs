@@ -43,6 +43,8 @@ pub(crate) struct Session {
     pub census: Option<Census>,
     /// Whether the page has asked since the census was taken.
     pub wants_census: bool,
+    /// The clock, the number of happenings and the followed agent when a crowd was last shown.
+    pub last_list: Option<(Duration, usize, u64)>,
     /// What is known of the chart's file, in `play`.
     pub problems: Option<Vec<Problem>>,
     /// Why the latest poke or tick failed.
@@ -108,9 +110,9 @@ impl Default for Playback {
 
 impl From<demeanor_tools::Finding> for Problem {
     fn from(finding: demeanor_tools::Finding) -> Self {
-        let demeanor::Diagnostic { message, help, state, place, .. } = finding.problem;
+        let demeanor::Diagnostic { severity, message, help, state, place, .. } = finding.problem;
         Self {
-            is_error: finding.is_error,
+            is_error: severity == demeanor::Severity::Error,
             message,
             help,
             state,
@@ -169,7 +171,7 @@ impl Session {
     }
 
     /// How fast time should pass in this frame. A game goes on when its page is closed.
-    pub fn time_scale(&mut self) -> f32 {
+    pub fn next_time_scale(&mut self) -> f32 {
         let is_abandoned =
             self.problems.is_none() && self.last_asked.is_none_or(|it| it.elapsed() > PATIENCE);
         let playback = &mut self.playback;

@@ -70,7 +70,7 @@ fn time_follows_the_page() {
         .map(|command| {
             ask(&inspector, "POST /api/do", command);
             view(&inspector);
-            [inspector.time_scale(), inspector.time_scale()]
+            [inspector.next_time_scale(), inspector.next_time_scale()]
         });
     assert_eq!(scales, [[0.5, 0.5], [0.0, 0.0], [1.0, 0.0]]);
 }

@@ -11,7 +11,8 @@ mod network;
 use std::{path::Path, sync::Arc};
 
 use demeanor::{Chart, ChartDef, Error, ErrorKind};
-use demeanor_formats::{FileError, Format, Source};
+pub use demeanor_formats::FileError;
+use demeanor_formats::{Format, Source};
 pub use network::Network;
 
 /// Loads a chart file with the models that it names. Their paths are relative to the chart.

@@ -23,5 +23,5 @@ mod check;
 mod draw;
 mod nesting;
 
-pub use check::{CODES, Finding, check};
+pub use check::{Finding, check};
 pub use draw::Diagram;

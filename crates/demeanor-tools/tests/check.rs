@@ -289,3 +289,21 @@ fn a_ring_of_5000_states_is_checked_to_its_end() {
     let [finding] = &found("endless-loop", &format!("states:{states}"))[..] else { panic!() };
     assert!(finding.ends_with("more with hp = 5000"), "{finding}");
 }
+
+#[test]
+fn a_name_is_a_likely_typo_only_if_its_twin_lacks_a_partner_too() {
+    let chart = "events: { hit: { buffer: 1s }, jump: { buffer: 1s } }
+clips: { Die: { loop: false }, Attack2: { loop: false } }
+states:
+  a: { clip: Dei, enter: raise enrgae, transitions: [{ on: [hti, enrage, jump, bump], to: b }] }
+  b: { clip: Attack1, enter: raise landed, tree: { task: aim }, transitions: [{ on: failure, to: a }] }";
+    assert_eq!(
+        found("likely-typo", chart),
+        [
+            "4: a: `Dei` is spelt nearly as `Die`, which is declared, and nothing plays it",
+            "4: a: `enrgae` is spelt nearly as `enrage`, which is waited for, and nothing raises it",
+            "4: a: `hti` is spelt nearly as `hit`, which is declared, and nothing waits for it",
+            "5: b: a tree never raises `failure`",
+        ]
+    );
+}

@@ -15,7 +15,7 @@ use std::{
 };
 
 use demeanor::{Diagnostic, Machine};
-use demeanor_formats::{FileError, MAX_FILE_BYTES, Severity, Source};
+use demeanor_formats::{FileError, MAX_FILE_BYTES, Source, render};
 use session::{Failure, Session};
 use timeline::Timeline;
 
@@ -139,16 +139,12 @@ impl Runner {
             }
             _ => self.execute(line, number),
         };
-        let report = |severity: Severity, problem| {
-            console::report(&severity.render(problem, &self.file, Some(line), true))
-        };
-        let warnings = std::mem::take(&mut self.session.warnings);
-        warnings.iter().for_each(|warning| report(Severity::Warning, warning));
+        let report =
+            |problem: &Diagnostic| console::report(&render(problem, &self.file, Some(line), true));
+        self.session.warnings.drain(..).for_each(|problem| report(&problem.warning()));
         match &outcome {
             Ok(()) => {}
-            Err(Failure::Script(problem) | Failure::Run(problem)) => {
-                report(Severity::Error, problem)
-            }
+            Err(Failure::Script(problem) | Failure::Run(problem)) => report(problem),
             Err(Failure::File(error)) => console::report(&error.render(true)),
         }
         self.has_failed |= outcome.is_err();

@@ -16,6 +16,9 @@ use crate::{
     script::{Command, Contents, Request, placed},
 };
 
+/// Nineteen days at 60 frames a second.
+const MOST_FRAMES: u64 = 100_000_000;
+
 pub struct Session {
     pub machine: Machine,
     pub game: Game,
@@ -108,6 +111,13 @@ impl Session {
                 .map_err(about(task)),
             Command::Now(Request::Raise(_)) | Command::During(..) => Ok(()),
             Command::Tick(dt) => self.machine.tick(*dt, &mut self.game).map_err(about(name)),
+            Command::Wait(length) if length.as_secs() > MOST_FRAMES / u64::from(self.fps) => {
+                let problem =
+                    Diagnostic::new(format!("a `wait` takes at most {MOST_FRAMES} frames"));
+                Err(Failure::Script(
+                    problem.at(name.place()).help("use `tick`, or a lower `--fps`"),
+                ))
+            }
             Command::Wait(length) => self.wait(*length).map_err(about(name)),
             Command::FixedUpdate(dt) => {
                 self.machine.fixed_update(*dt, &mut self.game).map_err(about(name))
@@ -119,10 +129,7 @@ impl Session {
             }
             Command::Save(Some(path)) => {
                 let text = format!("{:#}\n", serde_json::json!(self.machine.save()));
-                Ok(demeanor_formats::write_atomically(
-                    self.folder.join(path.as_str()),
-                    text.as_bytes(),
-                )?)
+                Ok(demeanor_formats::write_atomically(self.folder.join(path.as_str()), text)?)
             }
             Command::Load(contents) => self.load(name, contents.as_ref()),
             Command::Reload(contents) => {
@@ -132,7 +139,7 @@ impl Session {
                     }
                     Contents::Inline(json) => Source::new("<inline>", json).chart(Format::Json)?,
                 };
-                self.machine.reload(chart, &mut self.game).map_err(about(name))
+                self.machine.reload(chart, &mut self.game).map(drop).map_err(about(name))
             }
             Command::Why(subject, data) => self.why(subject, data),
             Command::Expect(states) => states.iter().try_for_each(|state| self.expect(state)),

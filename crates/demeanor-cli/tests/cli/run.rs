@@ -163,3 +163,11 @@ fn a_bad_chart_gives_status_1_and_wrong_usage_2() {
     assert_eq!(demeanor(folder.path(), &["run", "bad.yaml", "--fps", "0"]).status, 2);
     assert_eq!(demeanor(folder.path(), &[]).status, 2);
 }
+
+#[test]
+fn a_wait_of_more_frames_than_the_limit_is_refused() {
+    let folder = folder(&[("chart.yaml", "states: { a: }"), ("stdin", "wait 1e9s")]);
+    let output = demeanor(folder.path(), &["run", "chart.yaml", "--script", "-"]);
+    assert_eq!(output.status, 1);
+    assert!(output.err.contains("use `tick`, or a lower `--fps`"), "{}", output.err);
+}

@@ -138,7 +138,7 @@ fn a_recording_replays_the_game_with_what_its_hooks_and_guards_did() {
             .build()
             .unwrap();
         let folder = folder(&[]);
-        demeanor_formats::save(brain.machine().chart().def(), folder.path().join("chart.yaml"))
+        demeanor_formats::write(folder.path().join("chart.yaml"), brain.machine().chart().def())
             .unwrap();
 
         (0..seed * 5).for_each(|_| brain.tick(1.0 / 60.0, &mut world).unwrap());

@@ -113,3 +113,15 @@ fn nothing_is_written_from_a_bad_chart_over_the_input_or_in_an_unknown_format() 
         .map(|name| fs::read_to_string(files.path().join(name)).unwrap());
     assert_eq!(contents, ["old", "old", WARNS]);
 }
+
+#[test]
+fn completions_know_the_commands_and_the_chart_in_the_help_runs() {
+    let empty = folder(&[]);
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(demeanor(empty.path(), &["completions", shell]).out.contains("deny-warnings"));
+    }
+    let help = demeanor(empty.path(), &["--help"]).out;
+    let chart = help.lines().find(|line| line.contains("states:")).unwrap();
+    let folder = folder(&[("chart.yaml", chart), ("stdin", "tick 1s\nexpect rush")]);
+    assert_eq!(demeanor(folder.path(), &["run", "chart.yaml", "--script", "-"]).status, 0);
+}

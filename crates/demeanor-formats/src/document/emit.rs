@@ -123,12 +123,26 @@ fn word(text: &str) -> String {
 }
 
 pub(crate) fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c) => {
-            format!("\\u{:04x}", c as u32)
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("\"{}\"", escape(&escaped, is_unprintable))
+}
+
+/// JSON text that a YAML reader takes too. JSON itself escapes only what lies below the space.
+pub(crate) fn printable(json: &str) -> String {
+    escape(json, |c| c > ' ' && is_unprintable(c))
+}
+
+fn is_unprintable(c: char) -> bool {
+    c.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c)
+}
+
+fn escape(text: &str, needs_it: impl Fn(char) -> bool) -> String {
+    text.chars().fold(String::new(), |mut out, c| {
+        if needs_it(c) {
+            out += &format!("\\u{:04x}", c as u32)
+        } else {
+            out.push(c)
         }
-        _ => c.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
+        out
+    })
 }

@@ -20,7 +20,7 @@ use parse::Repeats;
 use record::{Definitions, Keys};
 use serde_json::json;
 
-use crate::error::Problems;
+use crate::problems::Problems;
 
 pub(crate) fn read(text: &str) -> Result<ChartDef, Vec<Diagnostic>> {
     let mut problems = Problems::default();
@@ -72,11 +72,11 @@ pub(crate) fn to_yaml(def: &ChartDef) -> String {
 }
 
 pub(crate) fn to_json(def: &ChartDef) -> String {
-    format!("{:#}\n", to_json_value(def))
+    emit::printable(&format!("{:#}\n", emit::json(&to_node(def))))
 }
 
-pub(crate) fn to_json_value(def: &ChartDef) -> serde_json::Value {
-    emit::json(&to_node(def))
+pub(crate) fn to_json_line(def: &ChartDef) -> String {
+    emit::printable(&emit::json(&to_node(def)).to_string())
 }
 
 /// The JSON Schema of chart files, for completion and checking in an editor.

@@ -12,7 +12,7 @@ use demeanor::{ChartDef, Diagnostic, Place, def::Text, limits};
 use places::Places;
 use roxmltree::{Document, Node};
 
-use crate::error::Problems;
+use crate::problems::Problems;
 
 const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
 

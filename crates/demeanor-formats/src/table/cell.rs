@@ -4,7 +4,7 @@ use demeanor::{Diagnostic, def::Text};
 
 use crate::{
     document::{self, Content, Node},
-    error::Problems,
+    problems::Problems,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -152,6 +152,7 @@ fn with_decimal_points(text: &str, are_commas_sure: bool) -> Result<String, Diag
     let letters: Vec<char> = text.chars().collect();
     let is_in_word = |c: &char| c.is_alphanumeric() || "_.".contains(*c);
     let parts_plainly = text.contains(", ") || text.contains(';');
+    let first_range = letters.windows(2).position(|pair| pair == ['.', '.']);
     // For each open bracket, whether it is a call's.
     let mut brackets: Vec<bool> = Vec::new();
     let mut out = String::new();
@@ -166,9 +167,8 @@ fn with_decimal_points(text: &str, are_commas_sure: bool) -> Result<String, Diag
                 continue;
             }
             ',' if !in_call || parts_plainly => {
-                let whole = word().take_while(|c| {
-                    **c != '.' || letters[..at].windows(2).all(|it| it != ['.', '.'])
-                });
+                let whole =
+                    word().take_while(|c| **c != '.' || first_range.is_none_or(|dots| dots >= at));
                 let whole: Vec<char> = whole.copied().collect();
                 let decimals = letters[at + 1..].iter().take_while(|c| c.is_ascii_digit()).count();
                 if decimals > 0 && !whole.is_empty() && whole.iter().all(char::is_ascii_digit) {

@@ -9,7 +9,7 @@ use super::{
     rows::Row,
     sheet::{Cell, Sheet},
 };
-use crate::{document, error::Problems};
+use crate::{document, problems::Problems};
 
 pub(super) const STATE: &str = "state";
 const NOTE: &str = "note";

@@ -10,7 +10,7 @@ use super::{
     rows::Row,
     sheet::Sheet,
 };
-use crate::error::Problems;
+use crate::problems::Problems;
 
 pub(super) fn rows(sheet: &Sheet, header: &Header, problems: &mut Problems) -> Vec<Row> {
     let body: Vec<_> = header.body(sheet).collect();

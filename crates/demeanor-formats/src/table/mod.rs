@@ -22,7 +22,7 @@ pub(crate) use sheet::Sheet;
 pub(crate) use workbook::{read_workbook, write_workbook};
 pub(crate) use write::grid;
 
-use crate::{document, error::Problems};
+use crate::{document, problems::Problems};
 
 pub(crate) fn read(sheet: &Sheet) -> Result<ChartDef, Vec<Diagnostic>> {
     if let Some(problem) = &sheet.flaw {

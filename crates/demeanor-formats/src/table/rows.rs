@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     document::{self, Content, Node},
-    error::Problems,
+    problems::Problems,
 };
 
 pub(super) const ROOT: &str = "*";

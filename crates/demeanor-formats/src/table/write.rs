@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     document::{self, Content, Node},
-    error::Problems,
+    problems::Problems,
 };
 
 type Cells = Vec<(String, String)>;

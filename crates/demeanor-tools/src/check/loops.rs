@@ -167,7 +167,7 @@ impl<'a> Search<'a, '_> {
                 );
                 let mut next =
                     if way.targets.is_empty() { vec![leaf] } else { self.entered(&way.targets) };
-                self.checker.solver.effort += next.len();
+                self.checker.solver.effort += next.len() + visits[at].situation.len();
                 // States before the start have had a search of their own.
                 next.retain(|&it| {
                     !holds && self.circles[it] == self.circles[start] && (it >= start || at == 0)

@@ -6,6 +6,7 @@ mod reach;
 mod similar;
 mod solver;
 mod transitions;
+mod typos;
 mod witness;
 
 use demeanor::{
@@ -17,7 +18,7 @@ use solver::Solver;
 use crate::nesting::{Nesting, ROOT};
 
 /// The codes that a chart can `allow`.
-pub const CODES: [&str; 8] = [
+const CODES: [&str; 9] = [
     "unreachable-state",
     "dead-end",
     "impossible-guard",
@@ -26,24 +27,23 @@ pub const CODES: [&str; 8] = [
     "does-nothing",
     "unused-param",
     "similar-states",
+    "likely-typo",
 ];
 
 /// A likely mistake.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// One of [`CODES`], or `invalid-chart`.
+    /// What kind it is, such as `dead-end`, or `invalid-chart`.
     pub code: &'static str,
-    /// Whether it would make a running machine fail, rather than merely surprise.
-    pub is_error: bool,
-    /// What it is, where, and how to fix it.
+    /// What it is, where, and how to fix it. It is an error if a running machine would fail.
     pub problem: Diagnostic,
 }
 
 impl From<Diagnostic> for Finding {
     /// A problem that keeps a chart from loading.
     fn from(problem: Diagnostic) -> Self {
-        Self { code: "invalid-chart", is_error: true, problem }
+        Self { code: "invalid-chart", problem }
     }
 }
 
@@ -57,6 +57,7 @@ pub fn check(def: &ChartDef) -> Result<Vec<Finding>> {
     let reached = checker.reach(&live);
     checker.loops(&live, &reached);
     checker.unused_params();
+    checker.typos();
     checker.similar_states(def);
     checker.findings.sort_by_key(|finding| finding.problem.place);
     Ok(checker.findings)
@@ -78,7 +79,8 @@ impl Checker<'_> {
     fn report(&mut self, code: &'static str, state: usize, mut problem: Diagnostic) {
         if !self.allows(code, state) {
             problem.state = (state != ROOT).then(|| self.outline.path(state));
-            self.findings.push(Finding { code, is_error: code == "endless-loop", problem });
+            let problem = if code == "endless-loop" { problem } else { problem.warning() };
+            self.findings.push(Finding { code, problem });
         }
     }
 
