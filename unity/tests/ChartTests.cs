@@ -31,13 +31,13 @@ namespace Demeanor.Tests
         {
             using Chart chart = Chart.Load("charts/enemy.yaml");
             using var crowd = new Crowd(chart);
-            Agent near = crowd.Spawn(), far = crowd.Spawn();
+            AgentId near = crowd.Spawn(), far = crowd.Spawn();
             crowd.SetColumn("dist", new[] { 5f, 50f });
             crowd.Send(far, Signal.Hit, Fields.Of("damage", 100));
             crowd.Tick(0.1);
-            var (happenings, agents) = (new List<Happening>(), new List<Agent>());
+            var (happenings, agents) = (new List<Happening>(), new List<AgentId>());
             crowd.GetHappenings(happenings);
-            Assert.Equal("1 drop_loot,0 shout", string.Join(",", happenings.Where(it => it.Verb == Verb.Action).Select(it => $"{it.Agent.Index} {it.Name}")));
+            Assert.Equal("1 drop_loot,0 shout", string.Join(",", happenings.Where(it => it.What == What.Action).Select(it => $"{it.Agent.Index} {it.Name}")));
 
             string save = crowd.Save();
             crowd.Despawn(near);
@@ -46,6 +46,15 @@ namespace Demeanor.Tests
             crowd.Load(save);
             crowd.GetAgentsIn(Mode.Rush, agents);
             Assert.Equal(near, agents.Single());
+        }
+
+        public static void BytesFindTheirModelBesideTheirName()
+        {
+            using Chart chart = Chart.Parse(File.ReadAllBytes("charts/duelist.yaml"), "charts/duelist.yaml");
+            using var crowd = new Crowd(chart);
+            AgentId duelist = crowd.Spawn();
+            crowd.Broadcast("turn");
+            Assert.Equal(true, crowd.IsIn(duelist, "strike"));
         }
 
         public static void ABadChartShowsItsLine() =>
@@ -71,7 +80,7 @@ namespace Demeanor.Tests
             {
                 machine.GetHappenings(happenings);
                 var words = new[] { "enter", "exit", "do" };
-                log.AddRange(happenings.Where(it => it.Verb <= Verb.Action).Select(it => $"{words[(int)it.Verb]} {it.Name}"));
+                log.AddRange(happenings.Where(it => it.What <= What.Action).Select(it => $"{words[(int)it.What]} {it.Name}"));
             }
             machine.Start();
             Read();

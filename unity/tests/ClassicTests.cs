@@ -50,7 +50,7 @@ namespace Demeanor.Tests
     {
         public override void OnStart(Enemy owner) => owner.Log.Add("start");
 
-        public override TaskStatus OnTick(Enemy owner, float deltaTime) => (owner.Dist -= 10 * deltaTime) > 0 ? TaskStatus.Running : TaskStatus.Success;
+        public override TreeTaskStatus OnTick(Enemy owner, float deltaTime) => (owner.Dist -= 10 * deltaTime) > 0 ? TreeTaskStatus.Running : TreeTaskStatus.Success;
 
         public override void OnAbort(Enemy owner) => owner.Log.Add("abort");
     }
@@ -91,7 +91,7 @@ namespace Demeanor.Tests
             enemy.TakeLog();
             Assert.Throws<DemeanorException>("defined twice", () => brain.AddState(Mode.Rush, new Logged("second")));
             Assert.Throws<DemeanorException>("still leads to it", () => brain.RemoveState(Mode.Rush));
-            Assert.Throws<DemeanorException>("unknown state `StandWait`", () => brain.AddTransition(Mode.Rush, Mode.StandWait));
+            Assert.Throws<DemeanorException>("unknown state `stand_wait`", () => brain.AddTransition(Mode.Rush, Mode.StandWait));
             brain.AddState(Mode.StandWait, it => it.Log.Add("+wait")).AddAnyTransition(Mode.StandWait, on: Signal.Hit);
             Assert.Equal((Mode.Rush, ""), (brain.Current<Mode>().Value, enemy.TakeLog()));
 
@@ -150,6 +150,57 @@ namespace Demeanor.Tests
             Assert.Throws<DemeanorException>("did you mean `idle`?", () => brain.Bind("idel", new Logged("x")));
         }
 
+        public static void AReloadKeepsWhatCodeAddedAndFindsRenamedAndReturningStates()
+        {
+            var enemy = new Enemy();
+            using Chart first = Chart.Parse("states: { idle: , rush: }"), second = Chart.Parse("states: { calm: { formerly: idle } }");
+            using var brain = new StateMachine<Enemy>(enemy, first).Bind(Mode.Idle, new Logged("idle")).Bind(Mode.Rush, new Logged("rush"));
+            brain.AddState(Mode.StandWait).AddAnyTransition(Mode.StandWait, on: Signal.Hit).Start();
+            brain.Chart.Dispose();
+            Assert.Equal(0, brain.Reload(second).Length);
+            brain.Send("hit");
+            Assert.Equal(("+idle -idle", "stand_wait"), (enemy.TakeLog(), brain.CurrentPath));
+            brain.Reload(first);
+            brain.ChangeState(Mode.Rush);
+            Assert.Equal("+rush", enemy.TakeLog());
+            Assert.Equal(true, brain.Reload(second)[0].Contains("dropped the state `rush`"));
+        }
+
+        public static void BothKindsOfMachineNameTheFirstRegionThatAnEnumFits()
+        {
+            foreach (var (first, expected) in new[] { ("other", Mode.Rush), ("idle", Mode.Idle) })
+            {
+                using Chart chart = Chart.Parse($"{{ type: parallel, states: {{ a: {{ states: {{ {first}: }} }}, b: {{ states: {{ rush: }} }} }} }}");
+                using Machine plain = new Machine(chart), classic = new StateMachine<int>(0, chart);
+                Assert.Equal(null, classic.CurrentPath);
+                plain.Start();
+                classic.Start();
+                Assert.Equal((expected, expected, $"a/{first}"), (plain.Current<Mode>().Value, classic.Current<Mode>().Value, classic.CurrentPath));
+            }
+        }
+
+        public static void AConditionCanAskForAStateAndAGuardNeedsCodeOrAnAnswer()
+        {
+            using var brain = new StateMachine<int>(0).AddState(Mode.Idle).AddState(Mode.Rush);
+            Assert.Equal(null, brain.CurrentPath);
+            brain.AddTransition(Mode.Idle, Mode.Rush, when: _ => brain.IsIn(Mode.Idle)).AddTransition(Mode.Rush, Mode.Idle, Signal.Calm, keys: "if: near()");
+            Assert.Throws<DemeanorException>("`near` has no code", () => brain.Send(Signal.Calm));
+            brain.Answer("near", false);
+            Assert.Equal((false, "rush"), (brain.Send(Signal.Calm), brain.CurrentPath));
+        }
+
+        public static void AnEditAppliesThoughItsHookThrowsAndAStateThatIsAddedAgainHasNoOldCode()
+        {
+            using var brain = Brain(out Enemy enemy);
+            brain.AddState("bad", _ =>
+            {
+                brain.RemoveState(Mode.Rush).AddState(Mode.Rush).AddState("new");
+                throw new FormatException("in enter");
+            });
+            Assert.Throws<FormatException>("in enter", () => brain.ChangeState("bad"));
+            Assert.Equal((true, true, "+idle -idle"), (brain.ChangeState("new"), brain.ChangeState(Mode.Rush), enemy.TakeLog()));
+        }
+
         public static void ATreeStartsTicksAndAbortsItsTasks()
         {
             var enemy = new Enemy();
@@ -169,11 +220,11 @@ namespace Demeanor.Tests
             var allocated = (Func<long>)counter.CreateDelegate(typeof(Func<long>));
             using var brain = new StateMachine<Enemy>(new Enemy());
             brain.AddState(Mode.Idle, keys: "clip: Idle, animator: { Still: true }").AddState(Mode.Patrol, new Patrol(), keys: "clip: Walk");
-            brain.Add(default, "{ params: { hp: 1 }, events: { Alarm: { data: { size: 0 } } } }");
+            brain.Add(default, "{ params: { hp: 1 }, events: { alarm: { data: { size: 0 } } } }");
             brain.AddTransition(Mode.Idle, Mode.Patrol, Signal.Alarm, when: it => it.Dist < 99);
             using Chart chart = Chart.Load("charts/enemy.yaml");
             using var crowd = new Crowd(chart);
-            var (happenings, clips, values, agents) = (new List<Happening>(999), new List<Playing>(), new List<AnimatorValue>(), new List<Agent>());
+            var (happenings, clips, values, agents) = (new List<Happening>(999), new List<Playing>(), new List<AnimatorValue>(), new List<AgentId>());
             var dists = new float[100];
             foreach (float _ in dists) crowd.Spawn();
             long before = 0;

@@ -44,6 +44,6 @@ namespace Demeanor.Tests
             return runner;
         }
 
-        private static void Call(Component component, string message) => component.GetType().GetMethod(message, Private).Invoke(component, null);
+        private static void Call(Component component, string @event) => component.GetType().GetMethod(@event, Private).Invoke(component, null);
     }
 }

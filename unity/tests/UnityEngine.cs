@@ -123,7 +123,7 @@ namespace UnityEngine
 
     public static class Debug
     {
-        public static void LogWarning(object message, Object context) => Console.WriteLine(message);
+        public static void LogWarning(object @event, Object context) => Console.WriteLine(@event);
     }
 
     [AttributeUsage(AttributeTargets.Field)]

@@ -5,6 +5,8 @@
 
 #include "demeanor.h"
 
+enum { ROOM = 16 };
+
 static void must(DmStatus status) {
     if (status != DM_STATUS_OK) {
         fprintf(stderr, "%s\n", dm_error());
@@ -13,7 +15,7 @@ static void must(DmStatus status) {
 }
 
 int main(int count, char **arguments) {
-    size_t chart, enemy;
+    DmHandle chart, enemy;
     must(dm_chart_load(count > 1 ? arguments[1] : "charts/enemy.yaml", &chart));
     must(dm_machine_new(chart, 0, &enemy));
 
@@ -21,12 +23,13 @@ int main(int count, char **arguments) {
         must(dm_set(enemy, 0, "dist", 15.0 - 0.15 * frame));
         must(dm_tick(enemy, 1.0 / 60.0));
 
-        const DmOutput *outputs;
+        // A length past the room would call for a larger array, and another call.
+        DmHappening list[ROOM];
         size_t length;
-        must(dm_outputs(enemy, &outputs, &length));
-        for (size_t at = 0; at < length; at++) {
-            if (outputs[at].verb == DM_VERB_ENTER || outputs[at].verb == DM_VERB_ACTION) {
-                printf("%.2f %s\n", outputs[at].time, outputs[at].name);
+        must(dm_happenings(enemy, list, ROOM, &length));
+        for (size_t at = 0; at < length && at < ROOM; at++) {
+            if (list[at].what == DM_WHAT_ENTERED || list[at].what == DM_WHAT_ACTION) {
+                printf("%.2f %s\n", list[at].time, list[at].name);
             }
         }
     }

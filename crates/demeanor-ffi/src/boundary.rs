@@ -6,7 +6,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use demeanor::{ErrorKind, Type, Value};
+use demeanor::ErrorKind;
 use demeanor_formats::FileError;
 
 use crate::DmStatus;
@@ -24,6 +24,12 @@ thread_local! {
 #[unsafe(no_mangle)]
 pub extern "C" fn dm_error() -> *const c_char {
     ERROR.try_with(|error| error.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// The library's version, such as "0.1.0".
+#[unsafe(no_mangle)]
+pub extern "C" fn dm_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
 pub(crate) fn guarded(call: impl FnOnce() -> Result) -> DmStatus {
@@ -50,7 +56,8 @@ impl From<demeanor::Error> for Failure {
             ErrorKind::InvalidSave => DmStatus::InvalidSave,
             ErrorKind::EndlessLoop => DmStatus::EndlessLoop,
             ErrorKind::QueueFull => DmStatus::QueueFull,
-            _ => DmStatus::InvalidChart,
+            ErrorKind::InvalidChart => DmStatus::InvalidChart,
+            _ => DmStatus::Internal,
         };
         Self(status, error.to_string())
     }
@@ -102,8 +109,14 @@ pub(crate) unsafe fn give<T>(out: *mut T, value: T) -> Result {
 
 /// The text lives until this thread is next given any.
 pub(crate) unsafe fn give_text(out: *mut *const c_char, text: &str) -> Result {
-    TEXT.set(c_string(text));
+    if !out.is_null() {
+        TEXT.set(c_string(text));
+    }
     unsafe { give(out, TEXT.with_borrow(|text| text.as_ptr())) }
+}
+
+pub(crate) unsafe fn give_lines(out: *mut *const c_char, lines: &[impl ToString]) -> Result {
+    unsafe { give_text(out, &lines.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")) }
 }
 
 /// Writes as many items as fit, and counts all.
@@ -123,23 +136,9 @@ pub(crate) unsafe fn give_all<T>(
     unsafe { give(count, total) }
 }
 
-/// A number as a value of a type, if it is one.
-pub(crate) fn typed(name: &str, number: f64, ty: Type) -> Result<Value> {
-    match ty {
-        Type::Bool if number == 0.0 || number == 1.0 => Ok(Value::Bool(number == 1.0)),
-        Type::Int if f64::from(number as i32) == number => Ok(Value::Int(number as i32)),
-        Type::Float => Ok(number.into()),
-        _ => Err(Failure(
-            DmStatus::InvalidValue,
-            format!("`{name}` is of type {ty}, and cannot take {number}"),
-        )),
-    }
-}
-
-pub(crate) fn number(value: Value) -> f64 {
-    match value {
-        Value::Bool(value) => u8::from(value).into(),
-        Value::Int(value) => value.into(),
-        _ => value.as_float().unwrap_or(f32::NAN).into(),
-    }
+/// No call is known to panic, so this is tested from inside.
+#[test]
+fn a_panic_becomes_a_status_with_its_message() {
+    assert_eq!(guarded(|| panic!("oops")), DmStatus::Internal);
+    assert_eq!(unsafe { CStr::from_ptr(dm_error()) }, c"a fault in Demeanor: oops");
 }

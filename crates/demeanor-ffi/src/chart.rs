@@ -5,11 +5,11 @@ use std::{
     sync::Arc,
 };
 
-use demeanor::{Chart, ChartDef, EventId, Machine, Named, ParamId, Type, def::Text};
-use demeanor_formats::{Format, Severity, Source};
+use demeanor::{Chart, EventId, Machine, Named, ParamId, StateId, Type, def::Text};
+use demeanor_formats::{Format, Source};
 
 use crate::{
-    DmField, DmKind, DmStatus,
+    DmClipLength, DmHandle, DmKind, DmStatus,
     boundary::{Result, bad_argument, c_string, give, give_text, guarded, items, text},
     handles::{find, give_handle, give_shared},
 };
@@ -44,7 +44,7 @@ impl Loaded {
         Self { names, params, events: chart.events().map(Named::id).collect(), warnings, chart }
     }
 
-    pub fn of(handle: usize) -> Result<Arc<Self>> {
+    pub fn of(handle: DmHandle) -> Result<Arc<Self>> {
         find(handle, "chart")
     }
 
@@ -60,77 +60,70 @@ impl Loaded {
     }
 }
 
-/// Reads a file of any format, with the models that it names.
-#[cfg_attr(not(feature = "onnx"), allow(unused_mut))]
-fn read_file(path: &str) -> Result<(Source, ChartDef)> {
-    let source = Source::open(path)?;
-    let mut def = source.def(Format::of(path)?)?;
-    #[cfg(feature = "onnx")]
-    demeanor_onnx::add_models(&mut def, path).map_err(|error| source.refusal(&error))?;
-    Ok((source, def))
-}
-
-fn compile(source: &Source, def: ChartDef) -> Result<Loaded> {
-    let warnings =
-        source.report(def.warnings.iter().map(|warning| (Severity::Warning, warning)), false);
-    Ok(Loaded::new(Chart::new(def).map_err(|error| source.refusal(&error))?, warnings))
+/// Its name gives its format, and the folder of its models.
+fn compile(source: &Source, lengths: &[(&str, f32)]) -> Result<Loaded> {
+    let mut def = source.def(Format::of(source.name())?)?;
+    let warnings = source.report(&def.warnings, false);
+    let length_of =
+        |clip: &Text| lengths.iter().find(|(name, _)| *name == clip.as_str()).map(|it| it.1);
+    let chart = def.fill_clip_lengths(length_of).and_then(|()| {
+        #[cfg(feature = "onnx")]
+        demeanor_onnx::add_models(&mut def, source.name())?;
+        Chart::new(def)
+    });
+    Ok(Loaded::new(chart.map_err(|error| source.refusal(&error))?, warnings))
 }
 
 /// Loads a chart file of any format. If it is bad, `dm_error` has every problem with its line.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_chart_load(path: *const c_char, chart: *mut usize) -> DmStatus {
-    guarded(|| unsafe {
-        let (source, def) = read_file(text(path)?)?;
-        give_handle(chart, compile(&source, def)?)
-    })
+pub unsafe extern "C" fn dm_chart_load(path: *const c_char, chart: *mut DmHandle) -> DmStatus {
+    guarded(|| unsafe { give_handle(chart, compile(&Source::open(text(path)?)?, &[])?) })
 }
 
-/// Loads a chart from a file's bytes. The extension of `name` gives the format. `lengths` gives
-/// the lengths of clips in seconds, which replace the chart's.
+/// Loads a chart from a file's bytes. `name` stands for its path: the extension gives the format,
+/// and models are read from beside it. `lengths` replace the chart's own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_chart_parse(
     name: *const c_char,
     bytes: *const u8,
     size: usize,
-    lengths: *const DmField,
+    lengths: *const DmClipLength,
     length_count: usize,
-    chart: *mut usize,
+    chart: *mut DmHandle,
 ) -> DmStatus {
     guarded(|| unsafe {
         let source = Source::decode(text(name)?, items(bytes, size)?)?;
-        let mut def = source.def(Format::of(source.name())?)?;
         let lengths =
-            items(lengths, length_count)?.iter().map(|it| Ok((text(it.name)?, it.value as f32)));
-        let lengths: Vec<(&str, f32)> = lengths.collect::<Result<_>>()?;
-        let length_of =
-            |clip: &Text| lengths.iter().find(|(name, _)| *name == clip.as_str()).map(|it| it.1);
-        def.fill_clip_lengths(length_of).map_err(|error| source.refusal(&error))?;
-        give_handle(chart, compile(&source, def)?)
+            items(lengths, length_count)?.iter().map(|it| Ok((text(it.name)?, it.seconds)));
+        give_handle(chart, compile(&source, &lengths.collect::<Result<Vec<_>>>()?)?)
     })
 }
 
 /// Another handle to a chart, to be freed by itself.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_chart_share(chart: usize, other: *mut usize) -> DmStatus {
+pub unsafe extern "C" fn dm_chart_share(chart: DmHandle, other: *mut DmHandle) -> DmStatus {
     guarded(|| unsafe { give_shared(other, Loaded::of(chart)?) })
 }
 
 /// What its reader guessed, approximated or left out. Mostly that is empty.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_chart_warnings(chart: usize, report: *mut *const c_char) -> DmStatus {
+pub unsafe extern "C" fn dm_chart_warnings(
+    chart: DmHandle,
+    report: *mut *const c_char,
+) -> DmStatus {
     guarded(|| unsafe { give_text(report, &Loaded::of(chart)?.warnings) })
 }
 
 /// How many names of a `DmKind` it has.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_chart_count(chart: usize, kind: i32, count: *mut usize) -> DmStatus {
+pub unsafe extern "C" fn dm_chart_count(chart: DmHandle, kind: i32, count: *mut usize) -> DmStatus {
     guarded(|| unsafe { give(count, Loaded::of(chart)?.list(kind)?.len()) })
 }
 
-/// One of its names of a `DmKind`. It is valid as long as the chart is.
+/// One of its names of a `DmKind`. It is valid while any handle or runner has the chart.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_chart_name(
-    chart: usize,
+    chart: DmHandle,
     kind: i32,
     index: usize,
     name: *mut *const c_char,
@@ -151,9 +144,23 @@ pub unsafe extern "C" fn dm_chart_name(
 /// The number of the state that the end of a path means.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_chart_find_state(
-    chart: usize,
+    chart: DmHandle,
     state: *const c_char,
     index: *mut i32,
 ) -> DmStatus {
     guarded(|| unsafe { give(index, Loaded::of(chart)?.chart.state(text(state)?)?.index() as i32) })
+}
+
+/// The number of the state that has this whole path, or lists it in `formerly`. With none it is -1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_find_path(
+    chart: DmHandle,
+    path: *const c_char,
+    index: *mut i32,
+) -> DmStatus {
+    guarded(|| unsafe { give(index, number_of(Loaded::of(chart)?.chart.state_at(text(path)?))) })
+}
+
+pub(crate) fn number_of(state: Option<Named<StateId>>) -> i32 {
+    state.map_or(-1, |state| state.index() as i32)
 }

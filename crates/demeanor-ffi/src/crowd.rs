@@ -1,35 +1,35 @@
-//! What only a crowd has. The low 32 bits of an agent are its position in the columns.
+//! What only a crowd has.
 
 use std::ffi::c_char;
 
 use demeanor::{AgentId, Crowd, Scalar};
 
 use crate::{
-    DmStatus,
+    DmAgent, DmHandle, DmStatus,
     boundary::{Result, bad_argument, give, give_all, guarded, items, text},
     runner::with_runner,
 };
 
-fn with_crowd(handle: usize, call: impl FnOnce(&mut Crowd) -> Result) -> DmStatus {
+fn with_crowd(handle: DmHandle, call: impl FnOnce(&mut Crowd) -> Result) -> DmStatus {
     guarded(|| with_runner(handle, |body, _| call(body.crowd()?)))
 }
 
 /// Adds an agent with default parameters. It starts in the next call that concerns it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_spawn(crowd: usize, agent: *mut u64) -> DmStatus {
+pub unsafe extern "C" fn dm_spawn(crowd: DmHandle, agent: *mut DmAgent) -> DmStatus {
     with_crowd(crowd, |crowd| unsafe { give(agent, crowd.spawn().to_bits()) })
 }
 
 /// Removes an agent, without running its exits.
 #[unsafe(no_mangle)]
-pub extern "C" fn dm_despawn(crowd: usize, agent: u64) -> DmStatus {
+pub extern "C" fn dm_despawn(crowd: DmHandle, agent: DmAgent) -> DmStatus {
     with_crowd(crowd, |crowd| Ok(crowd.despawn(AgentId::from_bits(agent))?))
 }
 
 /// Sets a float parameter of the first `count` positions.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_write_floats(
-    crowd: usize,
+pub unsafe extern "C" fn dm_set_column_floats(
+    crowd: DmHandle,
     param: *const c_char,
     values: *const f32,
     count: usize,
@@ -41,8 +41,8 @@ pub unsafe extern "C" fn dm_write_floats(
 
 /// Sets an int parameter of the first `count` positions.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_write_ints(
-    crowd: usize,
+pub unsafe extern "C" fn dm_set_column_ints(
+    crowd: DmHandle,
     param: *const c_char,
     values: *const i32,
     count: usize,
@@ -54,8 +54,8 @@ pub unsafe extern "C" fn dm_write_ints(
 
 /// Sets a bool parameter of the first `count` positions, from a byte each.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_write_bools(
-    crowd: usize,
+pub unsafe extern "C" fn dm_set_column_bools(
+    crowd: DmHandle,
     param: *const c_char,
     values: *const u8,
     count: usize,
@@ -81,9 +81,9 @@ fn write<C: Copy, T: Scalar>(
 /// The agents in which a state is active, or with null all. It writes what fits, and counts all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_agents_in(
-    crowd: usize,
+    crowd: DmHandle,
     state: *const c_char,
-    agents: *mut u64,
+    agents: *mut DmAgent,
     capacity: usize,
     count: *mut usize,
 ) -> DmStatus {
@@ -103,9 +103,9 @@ pub unsafe extern "C" fn dm_agents_in(
 /// The agents whose trees are waiting for a task. It writes what fits, and counts all.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_agents_running(
-    crowd: usize,
+    crowd: DmHandle,
     task: *const c_char,
-    agents: *mut u64,
+    agents: *mut DmAgent,
     capacity: usize,
     count: *mut usize,
 ) -> DmStatus {

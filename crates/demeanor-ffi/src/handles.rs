@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    DmStatus,
+    DmHandle, DmStatus,
     boundary::{Failure, Result, bad_argument, give, guarded},
 };
 
@@ -16,20 +16,20 @@ type Object = Arc<dyn Any + Send + Sync>;
 /// The last handle that was given out, and the objects that are alive.
 static OBJECTS: RwLock<(usize, BTreeMap<usize, Object>)> = RwLock::new((0, BTreeMap::new()));
 
-/// Frees a chart, a draft, a machine, a crowd or an inspector. What is using it keeps it alive.
+/// Frees a chart, a builder, a machine, a crowd or an inspector. What is using it keeps it alive.
 #[unsafe(no_mangle)]
-pub extern "C" fn dm_free(handle: usize) -> DmStatus {
+pub extern "C" fn dm_free(handle: DmHandle) -> DmStatus {
     guarded(|| {
         let object = OBJECTS.write().unwrap_or_else(PoisonError::into_inner).1.remove(&handle);
         object.map(drop).ok_or_else(|| stale(handle, "object"))
     })
 }
 
-pub(crate) unsafe fn give_handle(out: *mut usize, object: impl Any + Send + Sync) -> Result {
+pub(crate) unsafe fn give_handle(out: *mut DmHandle, object: impl Any + Send + Sync) -> Result {
     unsafe { give_shared(out, Arc::new(object)) }
 }
 
-pub(crate) unsafe fn give_shared(out: *mut usize, object: Object) -> Result {
+pub(crate) unsafe fn give_shared(out: *mut DmHandle, object: Object) -> Result {
     if out.is_null() {
         return Err(bad_argument("there is nowhere to put the handle"));
     }
@@ -41,12 +41,12 @@ pub(crate) unsafe fn give_shared(out: *mut usize, object: Object) -> Result {
     unsafe { give(out, *last) }
 }
 
-pub(crate) fn find<T: Any + Send + Sync>(handle: usize, what: &str) -> Result<Arc<T>> {
+pub(crate) fn find<T: Any + Send + Sync>(handle: DmHandle, what: &str) -> Result<Arc<T>> {
     let object = OBJECTS.read().unwrap_or_else(PoisonError::into_inner).1.get(&handle).cloned();
     object.and_then(|object| object.downcast().ok()).ok_or_else(|| stale(handle, what))
 }
 
-fn stale(handle: usize, what: &str) -> Failure {
+fn stale(handle: DmHandle, what: &str) -> Failure {
     Failure(
         DmStatus::BadHandle,
         format!("the handle {handle} is no {what}; it may have been freed"),

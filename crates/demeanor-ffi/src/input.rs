@@ -2,20 +2,21 @@
 
 use std::ffi::c_char;
 
-use demeanor::{AgentId, Chart, Diagnostic, Goto, Value, limits};
+use demeanor::{Chart, Diagnostic, Goto, Value, limits};
 
 use crate::{
-    DmField, DmStatus,
-    boundary::{Failure, Result, bad_argument, give, guarded, items, text, typed},
+    DmAgent, DmField, DmHandle, DmStatus,
+    boundary::{Failure, Result, bad_argument, give, guarded, items, text},
     host::in_hook,
-    runner::{Body, step, with_runner},
+    runner::{Subject, step, with_runner},
+    values::typed,
 };
 
 /// Sets a parameter. Nothing follows from that until the next call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_set(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     param: *const c_char,
     value: f64,
 ) -> DmStatus {
@@ -29,11 +30,9 @@ pub unsafe extern "C" fn dm_set(
             .unwrap_or_else(|| {
                 with_runner(runner, |body, game| {
                     let (param, value) = checked(&game.chart.chart)?;
-                    match body {
-                        Body::Machine(machine) => Ok(machine.set(param, value)?),
-                        Body::Crowd(crowd) => {
-                            Ok(crowd.set(AgentId::from_bits(agent), param, value)?)
-                        }
+                    match body.subject(agent)? {
+                        Subject::Machine(machine) => Ok(machine.set(param, value)?),
+                        Subject::Agent(crowd, agent) => Ok(crowd.set(agent, param, value)?),
                     }
                 })
             })
@@ -42,7 +41,11 @@ pub unsafe extern "C" fn dm_set(
 
 /// Sets a machine's first `count` parameters, in the chart's order. If one does not fit, none is set.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_set_all(machine: usize, values: *const f64, count: usize) -> DmStatus {
+pub unsafe extern "C" fn dm_set_all(
+    machine: DmHandle,
+    values: *const f64,
+    count: usize,
+) -> DmStatus {
     guarded(|| {
         with_runner(machine, |body, game| {
             let (machine, values, chart) =
@@ -66,33 +69,31 @@ pub unsafe extern "C" fn dm_set_all(machine: usize, values: *const f64, count: u
 /// Sets the answer to a game guard, which is 0 until then. A machine asks its hook while it is 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_answer(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     guard: *const c_char,
     answer: i32,
 ) -> DmStatus {
     guarded(|| {
         with_runner(runner, |body, game| {
             let guard = game.chart.chart.guard(unsafe { text(guard) }?)?.name();
-            match body {
-                Body::Crowd(crowd) => {
-                    crowd.answer(AgentId::from_bits(agent), guard, answer != 0)?
-                }
-                Body::Machine(_) if answer == 0 => _ = game.true_guards.remove(guard),
-                Body::Machine(_) if game.true_guards.contains(guard) => {}
-                Body::Machine(_) => _ = game.true_guards.insert(guard.to_owned()),
+            match body.subject(agent)? {
+                Subject::Agent(crowd, agent) => crowd.answer(agent, guard, answer != 0)?,
+                Subject::Machine(_) if answer == 0 => _ = game.true_guards.remove(guard),
+                Subject::Machine(_) if game.true_guards.contains(guard) => {}
+                Subject::Machine(_) => _ = game.true_guards.insert(guard.to_owned()),
             }
             Ok(())
         })
     })
 }
 
-/// Delivers an event, and says whether a transition took it at once. In a crowd, agent 0 is all
-/// of them. From a hook, it is queued. An event that the chart does not know is not taken.
+/// Delivers an event, and says whether a transition took it at once. From a hook, it is
+/// queued. An event that the chart does not know is not taken.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_send(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     event: *const c_char,
     fields: *const DmField,
     field_count: usize,
@@ -107,14 +108,9 @@ pub unsafe extern "C" fn dm_send(
         let outcome = queued.map(|queued| queued.map(|()| false)).unwrap_or_else(|| {
             step(runner, |body, game| {
                 let data = data(&game.chart.chart, event, fields, &mut room)?;
-                Ok(match body {
-                    Body::Machine(machine) => machine.send_with(event, data, game)?,
-                    Body::Crowd(crowd) if agent == 0 => {
-                        crowd.broadcast_with(event, data).map(|()| false)?
-                    }
-                    Body::Crowd(crowd) => {
-                        crowd.send_with(AgentId::from_bits(agent), event, data)?
-                    }
+                Ok(match body.subject(agent)? {
+                    Subject::Machine(machine) => machine.send_with(event, data, game)?,
+                    Subject::Agent(crowd, agent) => crowd.send_with(agent, event, data)?,
                 })
             })
         });
@@ -122,17 +118,38 @@ pub unsafe extern "C" fn dm_send(
     })
 }
 
-/// Gives each field the type that the event declares for it.
+/// Delivers an event to every agent of a crowd.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_broadcast(
+    crowd: DmHandle,
+    event: *const c_char,
+    fields: *const DmField,
+    field_count: usize,
+) -> DmStatus {
+    guarded(|| unsafe {
+        let (event, fields) = (text(event)?, items(fields, field_count)?);
+        let mut room = [("", Value::Int(0)); limits::EVENT_FIELDS];
+        step(crowd, |body, game| {
+            Ok(body
+                .crowd()?
+                .broadcast_with(event, data(&game.chart.chart, event, fields, &mut room)?)?)
+        })
+    })
+}
+
+/// Gives each field the type that the event declares for it. An unknown event takes none.
 unsafe fn data<'a, 'r>(
     chart: &Chart,
     event: &str,
     fields: &'a [DmField],
     room: &'r mut [(&'a str, Value)],
 ) -> Result<&'r [(&'a str, Value)]> {
+    let known = (!fields.is_empty()).then(|| chart.event(event).ok()).flatten();
+    let Some(event) = known.filter(|event| event.index() > 0) else { return Ok(&[]) };
     let room =
         room.get_mut(..fields.len()).ok_or_else(|| bad_argument("no event has so many fields"))?;
     for (slot, field) in room.iter_mut().zip(fields) {
-        let (name, event) = (unsafe { text(field.name) }?, chart.event(event)?);
+        let name = unsafe { text(field.name) }?;
         let (_, default) = event.fields().find(|(known, _)| *known == name).ok_or_else(|| {
             Failure(
                 DmStatus::UnknownName,
@@ -148,8 +165,8 @@ unsafe fn data<'a, 'r>(
 /// state that is active. From a hook, it is queued.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_goto(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     state: *const c_char,
     force: i32,
     reenter: i32,
@@ -162,11 +179,9 @@ pub unsafe extern "C" fn dm_goto(
         let outcome = in_hook(runner, |cx| cx.goto_with(state, how))
             .map(|()| Ok(false))
             .unwrap_or_else(|| {
-                step(runner, |body, game| match body {
-                    Body::Machine(machine) => Ok(machine.goto_with(state, how, game)?),
-                    Body::Crowd(crowd) => {
-                        Ok(crowd.goto_with(AgentId::from_bits(agent), state, how)?)
-                    }
+                step(runner, |body, game| match body.subject(agent)? {
+                    Subject::Machine(machine) => Ok(machine.goto_with(state, how, game)?),
+                    Subject::Agent(crowd, agent) => Ok(crowd.goto_with(agent, state, how)?),
                 })
             });
         give(has_moved, outcome?.into())
@@ -176,17 +191,17 @@ pub unsafe extern "C" fn dm_goto(
 /// Ends a task for its tree to see in the next tick, and says whether it was running.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_finish_task(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     task: *const c_char,
     succeeded: i32,
     was_running: *mut i32,
 ) -> DmStatus {
     guarded(|| unsafe {
-        let outcome = with_runner(runner, |body, _| match body {
-            Body::Machine(machine) => Ok(machine.finish_task(text(task)?, succeeded != 0)?),
-            Body::Crowd(crowd) => {
-                Ok(crowd.finish_task(AgentId::from_bits(agent), text(task)?, succeeded != 0)?)
+        let outcome = with_runner(runner, |body, _| match body.subject(agent)? {
+            Subject::Machine(machine) => Ok(machine.finish_task(text(task)?, succeeded != 0)?),
+            Subject::Agent(crowd, agent) => {
+                Ok(crowd.finish_task(agent, text(task)?, succeeded != 0)?)
             }
         });
         give(was_running, outcome?.into())

@@ -8,33 +8,39 @@ use absent::Inspector;
 use demeanor_inspect::Inspector;
 
 use crate::{
-    DmStatus,
-    boundary::{Failure, give, give_text, guarded, text},
+    DmHandle, DmStatus,
+    boundary::{Failure, bad_argument, give, give_text, guarded, text},
     handles::{find, give_handle},
     runner::{Body, step},
 };
 
-/// Serves the inspector's page on 127.0.0.1, at this port or with 0 at any, until it is freed.
+/// Serves the inspector's page on 127.0.0.1, until it is freed. The port is 0 for any, or -1 for
+/// 7414 if that is free and otherwise any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_inspector_start(
-    port: u16,
-    inspector: *mut usize,
+    port: i32,
+    inspector: *mut DmHandle,
     url: *mut *const c_char,
 ) -> DmStatus {
     guarded(|| unsafe {
-        let started = Inspector::on_port(port)
-            .map_err(|error| Failure(DmStatus::Unavailable, error.to_string()))?;
+        let started = match port {
+            -1 => Inspector::on_usual_port(),
+            _ => Inspector::on_port(
+                port.try_into().map_err(|_| bad_argument("there is no such port"))?,
+            ),
+        };
+        let started = started.map_err(|error| Failure(DmStatus::Unavailable, error.to_string()))?;
         give_text(url, &started.url()).and(give_handle(inspector, started))
     })
 }
 
-/// Shows it a machine or a crowd, once in a frame after the outputs have been read. What the page
-/// asks for is carried out here, so a machine may have new outputs.
+/// Shows it a machine or a crowd, once in a frame after the happenings have been read. What the page
+/// asks for is carried out here, so a machine may have new happenings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_inspector_watch(
-    inspector: usize,
+    inspector: DmHandle,
     name: *const c_char,
-    runner: usize,
+    runner: DmHandle,
 ) -> DmStatus {
     guarded(|| {
         let (inspector, name) =
@@ -51,8 +57,11 @@ pub unsafe extern "C" fn dm_inspector_watch(
 
 /// What to multiply this frame's time by, so that the page can pause, step and slow the game.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_inspector_time_scale(inspector: usize, scale: *mut f32) -> DmStatus {
-    guarded(|| unsafe { give(scale, find::<Inspector>(inspector, "inspector")?.time_scale()) })
+pub unsafe extern "C" fn dm_inspector_next_time_scale(
+    inspector: DmHandle,
+    scale: *mut f32,
+) -> DmStatus {
+    guarded(|| unsafe { give(scale, find::<Inspector>(inspector, "inspector")?.next_time_scale()) })
 }
 
 /// An inspector that cannot be had, so that the functions are the same in every build.
@@ -65,11 +74,15 @@ mod absent {
             Err("this library was built without the inspector")
         }
 
+        pub fn on_usual_port() -> Result<Self, &'static str> {
+            Self::on_port(0)
+        }
+
         pub fn url(&self) -> String {
             match *self {}
         }
 
-        pub fn time_scale(&self) -> f32 {
+        pub fn next_time_scale(&self) -> f32 {
             match *self {}
         }
 

@@ -1,4 +1,5 @@
-//! Demeanor for C, and so for any language. `include/demeanor.h` is the header.
+//! Demeanor for C, and so for any language. `include/demeanor.h` is the header. That is what
+//! later releases keep; Rust programs use the `demeanor` crate.
 //!
 //! # Safety
 //!
@@ -9,10 +10,11 @@
 #![allow(clippy::missing_safety_doc, reason = "all functions share the rules above")]
 
 mod boundary;
+mod builder;
 mod chart;
 mod crowd;
-mod draft;
 mod handles;
+mod happenings;
 mod host;
 mod input;
 mod inspector;
@@ -20,12 +22,14 @@ mod query;
 mod runner;
 mod save;
 mod types;
+mod values;
 
 pub use boundary::*;
+pub use builder::*;
 pub use chart::*;
 pub use crowd::*;
-pub use draft::*;
 pub use handles::*;
+pub use happenings::*;
 pub use input::*;
 pub use inspector::*;
 pub use query::*;

@@ -2,29 +2,31 @@
 
 use std::ffi::c_char;
 
-use demeanor::{AgentId, Crowd, GuardId, Host, Named, Playing, Type, Value};
+use demeanor::{Playing, Value};
 
 use crate::{
-    DmAnimatorValue, DmClip, DmStatus, DmSummary,
-    boundary::{Failure, bad_argument, give, give_all, give_text, guarded, number, text},
-    host::{in_hook, number_of},
-    runner::{Body, with_runner},
+    DmAgent, DmAnimatorValue, DmClip, DmHandle, DmStatus, DmSummary,
+    boundary::{Failure, bad_argument, give, give_all, give_lines, guarded, text},
+    chart::number_of,
+    host::in_hook,
+    runner::{Subject, with_runner},
+    values::{number, type_of},
 };
 
 /// A parameter's value.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_get(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     param: *const c_char,
     value: *mut f64,
 ) -> DmStatus {
     guarded(|| unsafe {
         let param = text(param)?;
         let found = in_hook(runner, |cx| Ok(cx.get(param)?)).unwrap_or_else(|| {
-            with_runner(runner, |body, _| match body {
-                Body::Machine(machine) => Ok(machine.get(param)?),
-                Body::Crowd(crowd) => Ok(crowd.get(AgentId::from_bits(agent), param)?),
+            with_runner(runner, |body, _| match body.subject(agent)? {
+                Subject::Machine(machine) => Ok(machine.get(param)?),
+                Subject::Agent(crowd, agent) => Ok(crowd.get(agent, param)?),
             })
         });
         give(value, number(found?))
@@ -34,7 +36,7 @@ pub unsafe extern "C" fn dm_get(
 /// In a hook, a field of the event that caused the transition under way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_get_field(
-    machine: usize,
+    machine: DmHandle,
     field: *const c_char,
     value: *mut f64,
 ) -> DmStatus {
@@ -55,17 +57,17 @@ pub unsafe extern "C" fn dm_get_field(
 /// Whether a state is active. A name that the chart does not have is not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_is_in(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     state: *const c_char,
     is_active: *mut i32,
 ) -> DmStatus {
     guarded(|| unsafe {
         let state = text(state)?;
         let found = in_hook(runner, |cx| Ok(cx.is_in(state))).unwrap_or_else(|| {
-            with_runner(runner, |body, _| match body {
-                Body::Machine(machine) => Ok(machine.is_in(state)),
-                Body::Crowd(crowd) => Ok(crowd.is_in(AgentId::from_bits(agent), state)),
+            with_runner(runner, |body, _| match body.subject(agent)? {
+                Subject::Machine(machine) => Ok(machine.is_in(state)),
+                Subject::Agent(crowd, agent) => Ok(crowd.is_in(agent, state)),
             })
         });
         give(is_active, found?.into())
@@ -75,8 +77,8 @@ pub unsafe extern "C" fn dm_is_in(
 /// Its clock, and its current and previous state. An agent does not know its previous one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_summary(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     summary: *mut DmSummary,
 ) -> DmStatus {
     guarded(|| {
@@ -95,8 +97,8 @@ pub unsafe extern "C" fn dm_summary(
 /// The numbers of the active states, each before its children.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_active(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     states: *mut i32,
     capacity: usize,
     count: *mut usize,
@@ -113,8 +115,8 @@ pub unsafe extern "C" fn dm_active(
 /// The clips to show now, layer by layer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_clips(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     clips: *mut DmClip,
     capacity: usize,
     count: *mut usize,
@@ -127,16 +129,13 @@ pub unsafe extern "C" fn dm_clips(
     }
     guarded(|| {
         with_runner(runner, |body, _| unsafe {
-            match body {
-                Body::Machine(machine) => {
+            match body.subject(agent)? {
+                Subject::Machine(machine) => {
                     give_all(clips, capacity, count, machine.clips().map(plain))
                 }
-                Body::Crowd(crowd) => give_all(
-                    clips,
-                    capacity,
-                    count,
-                    crowd.clips(AgentId::from_bits(agent))?.map(plain),
-                ),
+                Subject::Agent(crowd, agent) => {
+                    give_all(clips, capacity, count, crowd.clips(agent)?.map(plain))
+                }
             }
         })
     })
@@ -145,17 +144,14 @@ pub unsafe extern "C" fn dm_clips(
 /// Every animator value, in the chart's order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_animator(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     values: *mut DmAnimatorValue,
     capacity: usize,
     count: *mut usize,
 ) -> DmStatus {
-    let plain = |(_, value): (&str, Value)| {
-        let kind =
-            [Type::Bool, Type::Int].iter().position(|&ty| ty == value.ty()).unwrap_or(2) as i32;
-        DmAnimatorValue { value: number(value), kind }
-    };
+    let plain =
+        |(_, value): (&str, Value)| DmAnimatorValue { value: number(value), ty: type_of(value) };
     guarded(|| {
         with_runner(runner, |body, _| {
             body.ask(agent, |it| unsafe {
@@ -168,7 +164,7 @@ pub unsafe extern "C" fn dm_animator(
 /// The state that an event would lead a machine to now, or -1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_leads_to(
-    machine: usize,
+    machine: DmHandle,
     event: *const c_char,
     state: *mut i32,
 ) -> DmStatus {
@@ -182,30 +178,18 @@ pub unsafe extern "C" fn dm_leads_to(
 /// What keeps each transition into a state from firing, on a line each.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_why(
-    runner: usize,
-    agent: u64,
+    runner: DmHandle,
+    agent: DmAgent,
     state: *const c_char,
     answer: *mut *const c_char,
 ) -> DmStatus {
-    struct Answers<'a>(&'a Crowd, AgentId);
-
-    impl Host for Answers<'_> {
-        fn guard(&self, guard: Named<GuardId>) -> bool {
-            self.0.answer_of(self.1, guard) == Ok(true)
-        }
-    }
-
     guarded(|| {
         with_runner(runner, |body, game| unsafe {
-            let (state, agent) = (text(state)?, AgentId::from_bits(agent));
-            let explanations = match body {
-                Body::Machine(machine) => machine.why(state, game)?,
-                Body::Crowd(crowd) => crowd.machine(agent)?.why(state, &Answers(crowd, agent))?,
+            let explanations = match body.subject(agent)? {
+                Subject::Machine(machine) => machine.why(text(state)?, game)?,
+                Subject::Agent(crowd, agent) => crowd.why(agent, text(state)?)?,
             };
-            give_text(
-                answer,
-                &explanations.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
-            )
+            give_lines(answer, &explanations)
         })
     })
 }

@@ -5,14 +5,14 @@ use std::ffi::c_char;
 use serde_json::{from_str, json};
 
 use crate::{
-    DmStatus,
-    boundary::{Failure, give_text, guarded, text},
+    DmHandle, DmStatus,
+    boundary::{Failure, give_lines, give_text, guarded, text},
     runner::{Body, step, with_runner},
 };
 
-/// All that a machine or a crowd knows.
+/// All that a machine or a crowd knows. Copy the text before this thread is given any other.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_save(runner: usize, save: *mut *const c_char) -> DmStatus {
+pub unsafe extern "C" fn dm_save(runner: DmHandle, save: *mut *const c_char) -> DmStatus {
     guarded(|| {
         let json = with_runner(runner, |body, _| match body {
             Body::Machine(machine) => Ok(json!(machine.save())),
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn dm_save(runner: usize, save: *mut *const c_char) -> DmS
 /// Takes on a save, and says on a line each what it had to drop or take by default.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_load(
-    runner: usize,
+    runner: DmHandle,
     save: *const c_char,
     adjustments: *mut *const c_char,
 ) -> DmStatus {
@@ -37,9 +37,6 @@ pub unsafe extern "C" fn dm_load(
             Body::Machine(machine) => Ok(machine.load(&from_str(save).map_err(unreadable)?, game)?),
             Body::Crowd(crowd) => Ok(crowd.load(&from_str(save).map_err(unreadable)?)?),
         })?;
-        give_text(
-            adjustments,
-            &changes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
-        )
+        give_lines(adjustments, &changes)
     })
 }

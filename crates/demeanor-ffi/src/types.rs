@@ -2,7 +2,13 @@
 
 use std::ffi::{c_char, c_void};
 
-/// How a call went. After any other than `Ok`, `dm_error` says why.
+/// A chart, a builder, an inspector or a *runner*, which is a machine or a crowd. It is never 0.
+pub type DmHandle = usize;
+
+/// One of a crowd's agents, whose low 32 bits are its position in the columns. For a machine it is 0.
+pub type DmAgent = u64;
+
+/// How a call went. After any other than `Ok`, `dm_error` says why. Later releases may add more.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DmStatus {
@@ -56,20 +62,20 @@ pub enum DmKind {
     Animator,
 }
 
-/// What an output tells of. Those from `Update` on go only to a hook.
+/// What happens. From `Update` on, only a hook hears of it. Pass over any that you do not know.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DmVerb {
+pub enum DmWhat {
     /// A state was entered.
-    Enter,
+    Entered,
     /// A state is being exited.
-    Exit,
+    Exited,
     /// An action runs.
     Action,
     /// A task starts.
-    StartTask,
+    TaskStarted,
     /// A task is no longer wanted.
-    AbortTask,
+    TaskAborted,
     /// A state is active at the end of a tick.
     Update,
     /// A state is active in a fixed update.
@@ -78,7 +84,7 @@ pub enum DmVerb {
     Loaded,
     /// A transition is complete.
     Changed,
-    /// A task is running. Return 0 while it goes on, 1 for success and 2 for failure.
+    /// A task is running. Return a `DmTaskStatus`.
     TickTask,
     /// A guard is asked. Return 1 if it holds.
     Guard,
@@ -86,18 +92,43 @@ pub enum DmVerb {
     Reloaded,
 }
 
+/// How a task stands.
+#[repr(i32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DmTaskStatus {
+    /// It needs more time.
+    Running,
+    /// It is done.
+    Success,
+    /// It cannot be done.
+    Failure,
+}
+
+/// The type of a value.
+#[repr(i32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DmType {
+    /// 0 or 1.
+    Bool,
+    /// A 32-bit integer.
+    Int,
+    /// A 32-bit float.
+    Float,
+}
+
 /// Something that a machine or an agent did. A number that does not apply is -1.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct DmOutput {
+pub struct DmHappening {
     /// The agent, or 0 for a machine.
-    pub agent: u64,
+    pub agent: DmAgent,
     /// The clock, in seconds.
     pub time: f64,
-    /// The state's path, or the name of the action, task or guard.
+    /// The state's path, or the name of the action, task or guard. It is valid until the call
+    /// after a reload has replaced its chart, and otherwise as long as the runner.
     pub name: *const c_char,
     /// What happened.
-    pub verb: DmVerb,
+    pub what: DmWhat,
     /// The number of what `name` names.
     pub index: i32,
     /// In a machine, the source of the transition under way.
@@ -112,8 +143,9 @@ pub struct DmOutput {
     pub time_in_state: f32,
 }
 
-/// Hears of each output as it happens. It must return, and not throw or jump.
-pub type DmHook = Option<unsafe extern "C" fn(user: *mut c_void, output: *const DmOutput) -> i32>;
+/// Hears of each happening at once. It must return, with 0 unless it is asked, and not throw or jump.
+pub type DmHook =
+    Option<unsafe extern "C" fn(user: *mut c_void, happening: *const DmHappening) -> i32>;
 
 /// One field of an event.
 #[repr(C)]
@@ -123,6 +155,16 @@ pub struct DmField {
     pub name: *const c_char,
     /// Its value. A bool is 0 or 1.
     pub value: f64,
+}
+
+/// The length of one clip.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DmClipLength {
+    /// Its name.
+    pub name: *const c_char,
+    /// Its length.
+    pub seconds: f32,
 }
 
 /// A clip to show.
@@ -151,8 +193,8 @@ pub struct DmClip {
 pub struct DmAnimatorValue {
     /// Its value. A bool is 0 or 1.
     pub value: f64,
-    /// 0 for a bool, 1 for an int and 2 for a float.
-    pub kind: i32,
+    /// Its type.
+    pub ty: DmType,
 }
 
 /// How a machine or an agent stands. A state that does not apply is -1.

@@ -35,7 +35,7 @@ fn the_csharp_declarations_are_current() {
         .csharp_class_name("Native")
         .csharp_dll_name("demeanor_ffi")
         .csharp_use_function_pointer(false)
-        .always_included_types(["DmKind"])
+        .always_included_types(["DmKind", "DmTaskStatus"])
         .generate_csharp_file(&file)
         .unwrap();
     assert_current("../../unity/package/Runtime/Native.g.cs", fs::read_to_string(file).unwrap());

@@ -76,16 +76,16 @@ fn bad_arguments_are_errors_that_change_nothing() {
 
 #[test]
 fn a_hook_can_ask_its_machine_for_a_change_and_even_free_it_but_not_tick_it() {
-    unsafe extern "C" fn hook(user: *mut c_void, output: *const DmOutput) -> i32 {
-        let ((machine, statuses), output) =
-            unsafe { (&mut *user.cast::<(usize, Vec<DmStatus>)>(), *output) };
-        match (output.verb, output.index) {
-            (DmVerb::Update, _) => {
+    unsafe extern "C" fn hook(user: *mut c_void, happening: *const DmHappening) -> i32 {
+        let ((machine, statuses), happening) =
+            unsafe { (&mut *user.cast::<(usize, Vec<DmStatus>)>(), *happening) };
+        match (happening.what, happening.index) {
+            (DmWhat::Update, _) => {
                 statuses.extend([dm_tick(*machine, 1.0), unsafe {
                     dm_goto(*machine, 0, c"b".as_ptr(), 0, 0, null_mut())
                 }]);
             }
-            (DmVerb::Enter, 2) => statuses.push(dm_free(*machine)),
+            (DmWhat::Entered, 2) => statuses.push(dm_free(*machine)),
             _ => {}
         }
         0
@@ -95,4 +95,54 @@ fn a_hook_can_ask_its_machine_for_a_change_and_even_free_it_but_not_tick_it() {
     assert_eq!(unsafe { dm_set_hook(machine, Some(hook), (&raw mut seen).cast()) }, Ok);
     assert_eq!([dm_tick(machine, 0.1), dm_tick(machine, 0.1)], [Ok, BadHandle]);
     assert_eq!(seen.1, [Busy, Ok, Ok]);
+}
+
+#[test]
+fn an_unknown_event_is_dropped_with_its_fields_and_a_machine_has_no_agents() {
+    let (field, mut was_taken) = (DmField { name: c"damage".as_ptr(), value: 1.0 }, -1);
+    for (on, expected) in [("hit", 0), ("'*'", 1)] {
+        let machine = machine(&format!("transitions: [{{ on: {on}, do: flinch }}]"));
+        let mut send =
+            |agent| unsafe { dm_send(machine, agent, c"zap".as_ptr(), &field, 1, &mut was_taken) };
+        assert_eq!([send(0), send(7)], [Ok, BadArgument]);
+        assert_eq!(was_taken, expected);
+    }
+}
+
+#[test]
+fn a_save_outlives_calls_that_are_asked_for_no_text() {
+    let ([first, second], mut save) = (["states: { a: }"; 2].map(machine), null());
+    let statuses = unsafe {
+        [
+            dm_save(first, &mut save),
+            dm_load(first, save, null_mut()),
+            dm_load(second, save, null_mut()),
+        ]
+    };
+    assert_eq!(statuses, [Ok; 3]);
+}
+
+#[test]
+fn a_crowd_lists_what_happened_under_each_chart_of_several_reloads() {
+    let [a, b, c] = ["a", "b", "c"].map(|name| chart(&format!("states: {{ {name}: }}")).1);
+    let (mut crowd, mut count, mut list) = (0, 0, Vec::<DmHappening>::with_capacity(9));
+    unsafe {
+        assert_eq!(
+            [dm_crowd_new(a, 0, &mut crowd), dm_spawn(crowd, null_mut()), dm_tick(crowd, 0.1)],
+            [Ok; 3]
+        );
+        assert_eq!([b, c].map(|chart| dm_reload(crowd, chart, null_mut())), [Ok; 2]);
+        assert_eq!([dm_free(a), dm_free(b), dm_tick(crowd, 0.1)], [Ok; 3]);
+        assert_eq!(dm_happenings(crowd, list.as_mut_ptr(), 9, &mut count), Ok);
+        list.set_len(count.min(9));
+    }
+    let names = list.iter().map(|it| (unsafe { CStr::from_ptr(it.name) }, it.index));
+    assert_eq!(names.collect::<Vec<_>>(), [(c"a", -1), (c"b", -1), (c"b", -1), (c"c", 1)]);
+}
+
+#[test]
+fn an_empty_pattern_removes_nothing() {
+    let mut builder = 0;
+    assert_eq!(unsafe { dm_builder_new(0, &mut builder) }, Ok);
+    assert_eq!(unsafe { dm_builder_remove_transition(builder, null(), c"".as_ptr()) }, BadArgument);
 }

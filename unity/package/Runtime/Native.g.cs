@@ -17,7 +17,7 @@ namespace Demeanor
 
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        internal delegate int dm_set_hook_hook_delegate(void* user, DmOutput* output);
+        internal delegate int dm_set_hook_hook_delegate(void* user, DmHappening* happening);
 
 
 
@@ -28,17 +28,56 @@ namespace Demeanor
         internal static extern byte* dm_error();
 
         /// <summary>
+        ///  The library's version, such as "0.1.0".
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern byte* dm_version();
+
+        /// <summary>
+        ///  Starts a changed copy of a chart, or with 0 an empty one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_builder_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_builder_new(nuint chart, nuint* builder);
+
+        /// <summary>
+        ///  Adds the `states` and `transitions` of a piece of a chart to a state, or with null to the root.
+        ///  Its `params`, `events` and `clips` are added to the chart. An example is
+        ///  `{ transitions: [{ on: hit, to: dead }] }`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_builder_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_builder_add(nuint builder, byte* state, byte* piece);
+
+        /// <summary>
+        ///  Removes a state with its children and its own transitions.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_builder_remove_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_builder_remove_state(nuint builder, byte* state);
+
+        /// <summary>
+        ///  Removes each transition of a state, or with null of the root, that has all the keys of a
+        ///  pattern such as `{ on: hit }`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_builder_remove_transition", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_builder_remove_transition(nuint builder, byte* state, byte* pattern);
+
+        /// <summary>
+        ///  Compiles a builder, and reports all of its mistakes. The builder is spent, and still has to be freed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_builder_build", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_builder_build(nuint builder, nuint* chart);
+
+        /// <summary>
         ///  Loads a chart file of any format. If it is bad, `dm_error` has every problem with its line.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_chart_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_chart_load(byte* path, nuint* chart);
 
         /// <summary>
-        ///  Loads a chart from a file's bytes. The extension of `name` gives the format. `lengths` gives
-        ///  the lengths of clips in seconds, which replace the chart's.
+        ///  Loads a chart from a file's bytes. `name` stands for its path: the extension gives the format,
+        ///  and models are read from beside it. `lengths` replace the chart's own.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_chart_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_chart_parse(byte* name, byte* bytes, nuint size, DmField* lengths, nuint length_count, nuint* chart);
+        internal static extern DmStatus dm_chart_parse(byte* name, byte* bytes, nuint size, DmClipLength* lengths, nuint length_count, nuint* chart);
 
         /// <summary>
         ///  Another handle to a chart, to be freed by itself.
@@ -59,7 +98,7 @@ namespace Demeanor
         internal static extern DmStatus dm_chart_count(nuint chart, int kind, nuint* count);
 
         /// <summary>
-        ///  One of its names of a `DmKind`. It is valid as long as the chart is.
+        ///  One of its names of a `DmKind`. It is valid while any handle or runner has the chart.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_chart_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_chart_name(nuint chart, int kind, nuint index, byte** name);
@@ -69,6 +108,12 @@ namespace Demeanor
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_chart_find_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_chart_find_state(nuint chart, byte* state, int* index);
+
+        /// <summary>
+        ///  The number of the state that has this whole path, or lists it in `formerly`. With none it is -1.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_chart_find_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_chart_find_path(nuint chart, byte* path, int* index);
 
         /// <summary>
         ///  Adds an agent with default parameters. It starts in the next call that concerns it.
@@ -85,20 +130,20 @@ namespace Demeanor
         /// <summary>
         ///  Sets a float parameter of the first `count` positions.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_write_floats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_write_floats(nuint crowd, byte* param, float* values, nuint count);
+        [DllImport(__DllName, EntryPoint = "dm_set_column_floats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_set_column_floats(nuint crowd, byte* param, float* values, nuint count);
 
         /// <summary>
         ///  Sets an int parameter of the first `count` positions.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_write_ints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_write_ints(nuint crowd, byte* param, int* values, nuint count);
+        [DllImport(__DllName, EntryPoint = "dm_set_column_ints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_set_column_ints(nuint crowd, byte* param, int* values, nuint count);
 
         /// <summary>
         ///  Sets a bool parameter of the first `count` positions, from a byte each.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_write_bools", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_write_bools(nuint crowd, byte* param, byte* values, nuint count);
+        [DllImport(__DllName, EntryPoint = "dm_set_column_bools", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_set_column_bools(nuint crowd, byte* param, byte* values, nuint count);
 
         /// <summary>
         ///  The agents in which a state is active, or with null all. It writes what fits, and counts all.
@@ -113,43 +158,18 @@ namespace Demeanor
         internal static extern DmStatus dm_agents_running(nuint crowd, byte* task, ulong* agents, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Starts a changed copy of a chart, or with 0 an empty one.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_draft_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_draft_new(nuint chart, nuint* draft);
-
-        /// <summary>
-        ///  Adds the `states` and `transitions` of a piece of a chart to a state, or with null to the root.
-        ///  Its `params`, `events` and `clips` are added to the chart. An example is
-        ///  `{ transitions: [{ on: hit, to: dead }] }`.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_draft_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_draft_add(nuint draft, byte* state, byte* piece);
-
-        /// <summary>
-        ///  Removes a state with its children and its own transitions.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_draft_remove_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_draft_remove_state(nuint draft, byte* state);
-
-        /// <summary>
-        ///  Removes each transition of a state, or with null of the root, that has all the keys of a
-        ///  pattern such as `{ on: hit }`.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_draft_remove_transition", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_draft_remove_transition(nuint draft, byte* state, byte* pattern);
-
-        /// <summary>
-        ///  Compiles a draft, and reports all of its mistakes. The draft is spent, and still has to be freed.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_draft_build", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_draft_build(nuint draft, nuint* chart);
-
-        /// <summary>
-        ///  Frees a chart, a draft, a machine, a crowd or an inspector. What is using it keeps it alive.
+        ///  Frees a chart, a builder, a machine, a crowd or an inspector. What is using it keeps it alive.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_free(nuint handle);
+
+        /// <summary>
+        ///  What a machine's latest call caused, or a crowd's latest tick with the calls that led up to
+        ///  it. It writes what fits, and counts all. A machine's list starts anew with each call that can
+        ///  run it, and so not with `dm_set`, `dm_answer`, `dm_finish_task` or a question.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_happenings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_happenings(nuint runner, DmHappening* happenings, nuint capacity, nuint* count);
 
         /// <summary>
         ///  Sets a parameter. Nothing follows from that until the next call.
@@ -170,11 +190,17 @@ namespace Demeanor
         internal static extern DmStatus dm_answer(nuint runner, ulong agent, byte* guard, int answer);
 
         /// <summary>
-        ///  Delivers an event, and says whether a transition took it at once. In a crowd, agent 0 is all
-        ///  of them. From a hook, it is queued. An event that the chart does not know is not taken.
+        ///  Delivers an event, and says whether a transition took it at once. From a hook, it is
+        ///  queued. An event that the chart does not know is not taken.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_send(nuint runner, ulong agent, byte* @event, DmField* fields, nuint field_count, int* was_taken);
+
+        /// <summary>
+        ///  Delivers an event to every agent of a crowd.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_broadcast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_broadcast(nuint crowd, byte* @event, DmField* fields, nuint field_count);
 
         /// <summary>
         ///  Changes state, and says whether it moved. `force` ignores locks, and `reenter` restarts a
@@ -190,14 +216,15 @@ namespace Demeanor
         internal static extern DmStatus dm_finish_task(nuint runner, ulong agent, byte* task, int succeeded, int* was_running);
 
         /// <summary>
-        ///  Serves the inspector's page on 127.0.0.1, at this port or with 0 at any, until it is freed.
+        ///  Serves the inspector's page on 127.0.0.1, until it is freed. The port is 0 for any, or -1 for
+        ///  7414 if that is free and otherwise any.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_inspector_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_inspector_start(ushort port, nuint* inspector, byte** url);
+        internal static extern DmStatus dm_inspector_start(int port, nuint* inspector, byte** url);
 
         /// <summary>
-        ///  Shows it a machine or a crowd, once in a frame after the outputs have been read. What the page
-        ///  asks for is carried out here, so a machine may have new outputs.
+        ///  Shows it a machine or a crowd, once in a frame after the happenings have been read. What the page
+        ///  asks for is carried out here, so a machine may have new happenings.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_inspector_watch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_inspector_watch(nuint inspector, byte* name, nuint runner);
@@ -205,8 +232,8 @@ namespace Demeanor
         /// <summary>
         ///  What to multiply this frame's time by, so that the page can pause, step and slow the game.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_inspector_time_scale", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_inspector_time_scale(nuint inspector, float* scale);
+        [DllImport(__DllName, EntryPoint = "dm_inspector_next_time_scale", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_inspector_next_time_scale(nuint inspector, float* scale);
 
         /// <summary>
         ///  A parameter's value.
@@ -276,7 +303,7 @@ namespace Demeanor
 
         /// <summary>
         ///  Gives a machine a hook, or with null takes it away. From inside it, `dm_send`, `dm_goto`,
-        ///  `dm_set`, `dm_get`, `dm_get_field` and `dm_is_in` work on that machine.
+        ///  `dm_set`, `dm_get`, `dm_get_field` and `dm_is_in` work on that machine, unless it is asked a guard.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_set_hook", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_set_hook(nuint machine, dm_set_hook_hook_delegate hook, void* user);
@@ -300,20 +327,14 @@ namespace Demeanor
         internal static extern DmStatus dm_fixed_update(nuint machine, double seconds);
 
         /// <summary>
-        ///  Swaps in a changed chart, and keeps what it still has. After a failure the old one runs on.
+        ///  Swaps in a changed chart, keeps what it still has, and says on a line each what it did not keep.
+        ///  A machine refuses a chart that loops for ever whatever its guards answer, and runs the old one on.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_reload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_reload(nuint runner, nuint chart);
+        internal static extern DmStatus dm_reload(nuint runner, nuint chart, byte** adjustments);
 
         /// <summary>
-        ///  What a machine's latest call caused, or a crowd's latest tick with the calls that led up to
-        ///  it. The array is valid until the next call on the runner.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_outputs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_outputs(nuint runner, DmOutput** outputs, nuint* count);
-
-        /// <summary>
-        ///  All that a machine or a crowd knows.
+        ///  All that a machine or a crowd knows. Copy the text before this thread is given any other.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_save(nuint runner, byte** save);
@@ -331,7 +352,7 @@ namespace Demeanor
     ///  Something that a machine or an agent did. A number that does not apply is -1.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct DmOutput
+    internal unsafe partial struct DmHappening
     {
         /// <summary>
         ///  The agent, or 0 for a machine.
@@ -342,13 +363,14 @@ namespace Demeanor
         /// </summary>
         public double time;
         /// <summary>
-        ///  The state's path, or the name of the action, task or guard.
+        ///  The state's path, or the name of the action, task or guard. It is valid until the call
+        ///  after a reload has replaced its chart, and otherwise as long as the runner.
         /// </summary>
         public byte* name;
         /// <summary>
         ///  What happened.
         /// </summary>
-        public DmVerb verb;
+        public DmWhat what;
         /// <summary>
         ///  The number of what `name` names.
         /// </summary>
@@ -389,6 +411,22 @@ namespace Demeanor
         ///  Its value. A bool is 0 or 1.
         /// </summary>
         public double value;
+    }
+
+    /// <summary>
+    ///  The length of one clip.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct DmClipLength
+    {
+        /// <summary>
+        ///  Its name.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  Its length.
+        /// </summary>
+        public float seconds;
     }
 
     /// <summary>
@@ -438,9 +476,9 @@ namespace Demeanor
         /// </summary>
         public double value;
         /// <summary>
-        ///  0 for a bool, 1 for an int and 2 for a float.
+        ///  Its type.
         /// </summary>
-        public int kind;
+        public DmType ty;
     }
 
     /// <summary>
@@ -469,7 +507,7 @@ namespace Demeanor
 
 
     /// <summary>
-    ///  How a call went. After any other than `Ok`, `dm_error` says why.
+    ///  How a call went. After any other than `Ok`, `dm_error` says why. Later releases may add more.
     /// </summary>
     internal enum DmStatus : int
     {
@@ -567,18 +605,18 @@ namespace Demeanor
     }
 
     /// <summary>
-    ///  What an output tells of. Those from `Update` on go only to a hook.
+    ///  What happens. From `Update` on, only a hook hears of it. Pass over any that you do not know.
     /// </summary>
-    internal enum DmVerb : int
+    internal enum DmWhat : int
     {
         /// <summary>
         ///  A state was entered.
         /// </summary>
-        Enter,
+        Entered,
         /// <summary>
         ///  A state is being exited.
         /// </summary>
-        Exit,
+        Exited,
         /// <summary>
         ///  An action runs.
         /// </summary>
@@ -586,11 +624,11 @@ namespace Demeanor
         /// <summary>
         ///  A task starts.
         /// </summary>
-        StartTask,
+        TaskStarted,
         /// <summary>
         ///  A task is no longer wanted.
         /// </summary>
-        AbortTask,
+        TaskAborted,
         /// <summary>
         ///  A state is active at the end of a tick.
         /// </summary>
@@ -608,7 +646,7 @@ namespace Demeanor
         /// </summary>
         Changed,
         /// <summary>
-        ///  A task is running. Return 0 while it goes on, 1 for success and 2 for failure.
+        ///  A task is running. Return a `DmTaskStatus`.
         /// </summary>
         TickTask,
         /// <summary>
@@ -619,6 +657,44 @@ namespace Demeanor
         ///  A reload has exited the removed states, and later numbers are those of the new chart.
         /// </summary>
         Reloaded,
+    }
+
+    /// <summary>
+    ///  How a task stands.
+    /// </summary>
+    internal enum DmTaskStatus : int
+    {
+        /// <summary>
+        ///  It needs more time.
+        /// </summary>
+        Running,
+        /// <summary>
+        ///  It is done.
+        /// </summary>
+        Success,
+        /// <summary>
+        ///  It cannot be done.
+        /// </summary>
+        Failure,
+    }
+
+    /// <summary>
+    ///  The type of a value.
+    /// </summary>
+    internal enum DmType : int
+    {
+        /// <summary>
+        ///  0 or 1.
+        /// </summary>
+        Bool,
+        /// <summary>
+        ///  A 32-bit integer.
+        /// </summary>
+        Int,
+        /// <summary>
+        ///  A 32-bit float.
+        /// </summary>
+        Float,
     }
 
 

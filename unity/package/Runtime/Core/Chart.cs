@@ -16,8 +16,8 @@ namespace Demeanor
         private readonly string[][] names = new string[Kinds][];
         private readonly string[][] squeezed = new string[Kinds][];
 
-        // How the library is given each name: for each kind, from strings and then from enums.
-        private readonly ConcurrentDictionary<string, byte[]>[] spellings = new ConcurrentDictionary<string, byte[]>[2 * Kinds];
+        // How each name is spelt here: for each kind, from strings and then from enums.
+        private readonly ConcurrentDictionary<string, Spelling>[] spellings = new ConcurrentDictionary<string, Spelling>[2 * Kinds];
 
         internal Chart(nuint number)
         {
@@ -76,17 +76,17 @@ namespace Demeanor
         /// <summary>Reads text. The extension of the name gives the format.</summary>
         public static Chart Parse(string text, string name = "chart.yaml") => Parse(Encoding.UTF8.GetBytes(text), name);
 
-        /// <summary>Reads a file's bytes. Clip lengths, in seconds, replace those in the chart.</summary>
+        /// <summary>Reads a file's bytes. Models are read from beside the name, as a path. Clip lengths, in seconds, replace those in the chart.</summary>
         public static Chart Parse(byte[] bytes, string name, IReadOnlyDictionary<string, float> clipLengths = null)
         {
             var pairs = clipLengths?.ToArray() ?? Array.Empty<KeyValuePair<string, float>>();
             GCHandle[] pins = Array.ConvertAll(pairs, pair => GCHandle.Alloc(Interop.Utf8(pair.Key), GCHandleType.Pinned));
-            DmField[] fields = pairs.Select((pair, at) => new DmField { name = (byte*)pins[at].AddrOfPinnedObject(), value = pair.Value }).ToArray();
+            DmClipLength[] fields = pairs.Select((pair, at) => new DmClipLength { name = (byte*)pins[at].AddrOfPinnedObject(), seconds = pair.Value }).ToArray();
             nuint number;
             try
             {
                 fixed (byte* file = Interop.Utf8(name), contents = bytes)
-                fixed (DmField* lengths = fields)
+                fixed (DmClipLength* lengths = fields)
                     Native.dm_chart_parse(file, contents, (nuint)bytes.Length, lengths, (nuint)fields.Length, &number).Check();
             }
             finally
@@ -114,24 +114,42 @@ namespace Demeanor
             index >= 0 && index < Count(kind) ? Enums<TEnum>.Find(squeezed[(int)kind][index]) : null;
 
         /// <summary>The chart's own spelling of a name, or the name itself if the chart has none.</summary>
-        internal string Spell(DmKind kind, Name name)
-        {
-            string[] own = names[(int)kind];
-            if (!name.IsLoose || own.Any(text => Shorten(kind, text) == name.Text)) return name.Text;
-            int index = Array.IndexOf(squeezed[(int)kind], Name.Squeeze(name.Text));
-            return index < 0 ? name.Text : Shorten(kind, own[index]);
-        }
+        internal string Spell(DmKind kind, Name name) => Find(kind, name)?.Text;
 
-        /// <summary>A name for the library. It makes no garbage after the first time.</summary>
-        internal byte[] Utf8(DmKind kind, Name name)
-        {
-            if (name.Text == null) return null;
-            var known = spellings[(int)kind + (name.IsLoose ? Kinds : 0)] ??= new ConcurrentDictionary<string, byte[]>();
-            if (known.TryGetValue(name.Text, out byte[] bytes)) return bytes;
-            if (known.Count >= MostSpellings) known.Clear();
-            return known[name.Text] = Interop.Utf8(Spell(kind, name));
-        }
+        /// <summary>A name for the library.</summary>
+        internal byte[] Utf8(DmKind kind, Name name) => Find(kind, name)?.Utf8;
+
+        /// <summary>The numbers of the states whose paths end in a name.</summary>
+        internal int[] StatesCalled(Name name) => Find(DmKind.State, name)?.States ?? Array.Empty<int>();
 
         private static string Shorten(DmKind kind, string name) => kind == DmKind.State ? name.Substring(name.LastIndexOf('/') + 1) : name;
+
+        /// <summary>It makes no garbage after the first time.</summary>
+        private Spelling Find(DmKind kind, Name name)
+        {
+            if (name.Text == null) return null;
+            var known = spellings[(int)kind + (name.IsLoose ? Kinds : 0)] ??= new ConcurrentDictionary<string, Spelling>();
+            if (known.TryGetValue(name.Text, out Spelling spelling)) return spelling;
+            if (known.Count >= MostSpellings) known.Clear();
+            return known[name.Text] = WorkOut(kind, name);
+        }
+
+        private Spelling WorkOut(DmKind kind, Name name)
+        {
+            string[] own = names[(int)kind];
+            bool isExact = !name.IsLoose || own.Any(it => Shorten(kind, it) == name.Text);
+            int index = isExact ? -1 : Array.IndexOf(squeezed[(int)kind], Name.Squeeze(name.Text));
+            string text = index < 0 ? name.Text : Shorten(kind, own[index]);
+            bool IsCalledSo(int state) => "/" + own[state] == text || ("/" + own[state]).EndsWith("/" + text, StringComparison.Ordinal);
+            int[] states = kind == DmKind.State ? Enumerable.Range(1, own.Length - 1).Where(IsCalledSo).ToArray() : null;
+            return new Spelling { Text = text, Utf8 = Interop.Utf8(text), States = states };
+        }
+
+        private sealed class Spelling
+        {
+            public string Text;
+            public byte[] Utf8;
+            public int[] States;
+        }
     }
 }

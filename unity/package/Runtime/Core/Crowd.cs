@@ -12,80 +12,80 @@ namespace Demeanor
         {
             nuint number;
             Native.dm_crowd_new(chart.Handle.Number, seed, &number).Check();
-            (Handle, Chart) = (new Handle(number), chart);
+            (Handle, LatestChart) = (new Handle(number), chart);
         }
 
         /// <summary>Adds an agent. It starts in the next call that concerns it, so its parameters can be set first.</summary>
-        public Agent Spawn()
+        public AgentId Spawn()
         {
             ulong bits;
             Native.dm_spawn(Number, &bits).Check();
-            return new Agent(bits);
+            return new AgentId(bits);
         }
 
-        public void Despawn(Agent agent) => Native.dm_despawn(Number, agent.Bits).Check();
+        public void Despawn(AgentId agent) => Native.dm_despawn(Number, agent.Bits).Check();
 
-        /// <summary>Sets a parameter of the agents whose <see cref="Agent.Index"/> is in the array.</summary>
+        /// <summary>Sets a parameter of the agents whose <see cref="AgentId.Index"/> is in the array.</summary>
         public void SetColumn(Name param, float[] values)
         {
             fixed (byte* name = Chart.Utf8(DmKind.Param, param))
             fixed (float* first = values)
-                Native.dm_write_floats(Number, name, first, (nuint)values.Length).Check();
+                Native.dm_set_column_floats(Number, name, first, (nuint)values.Length).Check();
         }
 
         public void SetColumn(Name param, int[] values)
         {
             fixed (byte* name = Chart.Utf8(DmKind.Param, param))
             fixed (int* first = values)
-                Native.dm_write_ints(Number, name, first, (nuint)values.Length).Check();
+                Native.dm_set_column_ints(Number, name, first, (nuint)values.Length).Check();
         }
 
         public void SetColumn(Name param, bool[] values)
         {
             fixed (byte* name = Chart.Utf8(DmKind.Param, param))
             fixed (bool* first = values)
-                Native.dm_write_bools(Number, name, (byte*)first, (nuint)values.Length).Check();
+                Native.dm_set_column_bools(Number, name, (byte*)first, (nuint)values.Length).Check();
         }
 
-        public void Set(Agent agent, Name param, double value) => Set(agent.Bits, param, value);
+        public void Set(AgentId agent, Name param, double value) => Set(agent.Bits, param, value);
 
-        public void Set(Agent agent, Name param, bool value) => Set(agent.Bits, param, value ? 1 : 0);
+        public void Set(AgentId agent, Name param, bool value) => Set(agent.Bits, param, value ? 1 : 0);
 
-        public double Get(Agent agent, Name param) => Get(agent.Bits, param);
+        public double Get(AgentId agent, Name param) => Get(agent.Bits, param);
 
-        public void Answer(Agent agent, Name guard, bool answer) => Answer(agent.Bits, guard, answer);
+        public void Answer(AgentId agent, Name guard, bool answer) => Answer(agent.Bits, guard, answer);
 
-        // To the library 0 is everyone, which an agent that was never set must not be taken for.
-        public bool Send(Agent agent, Name message, Fields fields = default) => Send(agent.Bits == 0 ? 1 : agent.Bits, message, fields);
+        public bool Send(AgentId agent, Name @event, Fields fields = default) => Send(agent.Bits, @event, fields);
 
-        public void Broadcast(Name message, Fields fields = default) => Send(0, message, fields);
+        public void Broadcast(Name @event, Fields fields = default) => Send((ulong?)null, @event, fields);
 
-        public bool ChangeState(Agent agent, Name state, bool force = false, bool reenter = false) => ChangeState(agent.Bits, state, force, reenter);
+        public bool ChangeState(AgentId agent, Name state, bool force = false, bool reenter = false) => ChangeState(agent.Bits, state, force, reenter);
 
-        public bool FinishTask(Agent agent, Name task, bool succeeded) => FinishTask(agent.Bits, task, succeeded);
+        public bool FinishTask(AgentId agent, Name task, bool succeeded) => FinishTask(agent.Bits, task, succeeded);
 
-        public bool IsIn(Agent agent, Name state) => IsIn(agent.Bits, state);
+        public bool IsIn(AgentId agent, Name state) => IsIn(agent.Bits, state);
 
-        public string[] Why(Agent agent, Name state) => Why(agent.Bits, state);
+        public string[] Why(AgentId agent, Name state) => Why(agent.Bits, state);
 
-        public void GetClips(Agent agent, List<Playing> clips) => GetClips(agent.Bits, clips);
+        public void GetClips(AgentId agent, List<Playing> clips) => GetClips(agent.Bits, clips);
 
-        public void GetAgents(List<Agent> agents) => Find(DmKind.State, default, agents);
+        public void GetAgents(List<AgentId> agents) => Find(DmKind.State, default, agents);
 
-        public void GetAgentsIn(Name state, List<Agent> agents) => Find(DmKind.State, state, agents);
+        public void GetAgentsIn(Name state, List<AgentId> agents) => Find(DmKind.State, state, agents);
 
         /// <summary>Fills a list with the agents whose trees are waiting for a task.</summary>
-        public void GetAgentsRunning(Name task, List<Agent> agents) => Find(DmKind.Task, task, agents);
+        public void GetAgentsRunning(Name task, List<AgentId> agents) => Find(DmKind.Task, task, agents);
 
-        public override void Reload(Chart chart)
+        private protected override string[] Swap(Chart chart)
         {
             // A crowd takes on even a chart in which some agents run into an endless loop.
-            DmStatus status = Native.dm_reload(Number, chart.Handle.Number);
-            Chart = chart;
-            status.Check();
+            byte* report = null;
+            DmStatus status = Native.dm_reload(Number, chart.Handle.Number, &report);
+            LatestChart = chart;
+            return EndWithReport(status, report);
         }
 
-        private void Find(DmKind kind, Name subject, List<Agent> agents)
+        private void Find(DmKind kind, Name subject, List<AgentId> agents)
         {
             nuint count = (nuint)found.Length;
             do
@@ -98,7 +98,7 @@ namespace Demeanor
             }
             while ((int)count > found.Length);
             agents.Clear();
-            for (int at = 0; at < (int)count; at++) agents.Add(new Agent(found[at]));
+            for (int at = 0; at < (int)count; at++) agents.Add(new AgentId(found[at]));
         }
     }
 }

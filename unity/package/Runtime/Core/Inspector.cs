@@ -7,12 +7,12 @@ namespace Demeanor
     {
         private readonly Handle handle;
 
-        /// <summary>Starts on this port, or with 0 on any that is free.</summary>
-        public Inspector(ushort port = 7414)
+        /// <summary>Starts on this port, or with 0 on any that is free. By default it is 7414, or any if that is busy.</summary>
+        public Inspector(ushort? port = null)
         {
             nuint number;
             byte* url;
-            Native.dm_inspector_start(port, &number, &url).Check();
+            Native.dm_inspector_start(port ?? -1, &number, &url).Check();
             (handle, Url) = (new Handle(number), Interop.Read(url));
         }
 
@@ -22,7 +22,7 @@ namespace Demeanor
         public float NextTimeScale()
         {
             float scale;
-            Native.dm_inspector_time_scale(handle.Number, &scale).Check();
+            Native.dm_inspector_next_time_scale(handle.Number, &scale).Check();
             return scale;
         }
 

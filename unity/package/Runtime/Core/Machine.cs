@@ -10,6 +10,8 @@ namespace Demeanor
     public unsafe class Machine : Runner
     {
         private DmAnimatorValue[] animator = Array.Empty<DmAnimatorValue>();
+        private int[] active = Array.Empty<int>();
+        private bool[] isActive = Array.Empty<bool>();
 
         /// <summary>A machine that has not started, so that its parameters can be set first.</summary>
         public Machine(Chart chart, ulong seed = 0) => Create(chart, chart.Handle, seed);
@@ -19,23 +21,35 @@ namespace Demeanor
         }
 
         /// <summary>The sum of all ticks, in seconds.</summary>
-        public virtual double Time => Summary.time;
+        public double Time => Summary.time;
 
         /// <summary>Whether it has reached a final state at the top level.</summary>
         public bool IsFinished => Summary.is_finished != 0;
 
         /// <summary>The path of the innermost active state; with regions, of the first region's.</summary>
-        public string CurrentPath => Chart.NameOf(DmKind.State, CurrentIndex);
+        public string CurrentPath => Chart.NameOf(DmKind.State, NextLeaf(0));
 
-        private protected virtual int CurrentIndex => Summary.current;
-
-        private protected DmSummary Summary
+        private protected virtual DmSummary Summary
         {
             get
             {
                 DmSummary summary;
                 Native.dm_summary(Number, 0, &summary).Check();
                 return summary;
+            }
+        }
+
+        /// <summary>By each state's number.</summary>
+        private protected virtual bool[] IsActive
+        {
+            get
+            {
+                if (active.Length != Chart.States.Count) (active, isActive) = (new int[Chart.States.Count], new bool[Chart.States.Count]);
+                nuint count;
+                fixed (int* first = active) Native.dm_active(Number, 0, first, (nuint)active.Length, &count).Check();
+                Array.Clear(isActive, 0, isActive.Length);
+                for (int at = 0; at < (int)count; at++) isActive[active[at]] = true;
+                return isActive;
             }
         }
 
@@ -60,9 +74,9 @@ namespace Demeanor
         public void Answer(Name guard, bool answer) => Answer(0, guard, answer);
 
         /// <summary>Delivers an event, and returns whether a transition took it at once. From a hook, it is queued.</summary>
-        public bool Send(string message, Fields fields = default) => Send(0, message, fields);
+        public bool Send(string @event, Fields fields = default) => Send(0, @event, fields);
 
-        public bool Send<TEvent>(TEvent message, Fields fields = default) where TEvent : struct, Enum => Send(0, Name.Of(message), fields);
+        public bool Send<TEvent>(TEvent @event, Fields fields = default) where TEvent : struct, Enum => Send(0, Name.Of(@event), fields);
 
         /// <summary>Returns whether it moved: it does not if the state is active, or a lock is in the way. From a hook, it is queued.</summary>
         public bool ChangeState(string state, bool force = false, bool reenter = false) => ChangeState(0, state, force, reenter);
@@ -77,23 +91,27 @@ namespace Demeanor
 
         public bool IsIn<TState>(TState state) where TState : struct, Enum => IsIn(0, Name.Of(state));
 
-        /// <summary>The innermost active state that the enum names.</summary>
-        public virtual TState? Current<TState>() where TState : struct, Enum
+        /// <summary>The innermost active state that the enum names. With an enum for each region, that is the region's state.</summary>
+        public TState? Current<TState>() where TState : struct, Enum
         {
-            int state = CurrentIndex;
-            while (state > 0 && Chart.EnumOf<TState>(DmKind.State, state) == null) state = Chart.Parents[state];
-            return Chart.EnumOf<TState>(DmKind.State, state);
+            for (int leaf = NextLeaf(0); leaf > 0; leaf = NextLeaf(leaf))
+            {
+                for (int state = leaf; state > 0; state = Chart.Parents[state])
+                {
+                    if (Chart.EnumOf<TState>(DmKind.State, state) is TState found) return found;
+                }
+            }
+            return null;
         }
 
         /// <summary>The innermost state that was exited last.</summary>
-        public virtual TState? Previous<TState>() where TState : struct, Enum => Chart.EnumOf<TState>(DmKind.State, Summary.previous);
+        public TState? Previous<TState>() where TState : struct, Enum => Chart.EnumOf<TState>(DmKind.State, Summary.previous);
 
         /// <summary>The state that an event would lead to now, without sending it.</summary>
-        public TState? LeadsTo<TState>(Name message) where TState : struct, Enum
+        public TState? LeadsTo<TState>(Name @event) where TState : struct, Enum
         {
-            _ = Number;
             int state;
-            fixed (byte* name = Chart.Utf8(DmKind.Event, message)) End(Native.dm_leads_to(Begin(), name, &state));
+            fixed (byte* name = Chart.Utf8(DmKind.Event, @event)) End(Native.dm_leads_to(Begin(), name, &state));
             return Chart.EnumOf<TState>(DmKind.State, state);
         }
 
@@ -106,24 +124,36 @@ namespace Demeanor
         /// <summary>Fills a list with every animator value.</summary>
         public void GetAnimatorValues(List<AnimatorValue> values)
         {
-            nuint number = Number;
             if (animator.Length != Chart.Count(DmKind.Animator)) animator = new DmAnimatorValue[Chart.Count(DmKind.Animator)];
-            fixed (DmAnimatorValue* first = animator) Native.dm_animator(number, 0, first, (nuint)animator.Length, null).Check();
+            fixed (DmAnimatorValue* first = animator) Native.dm_animator(Number, 0, first, (nuint)animator.Length, null).Check();
             values.Clear();
             for (int at = 0; at < animator.Length; at++) values.Add(new AnimatorValue(Chart.NameOf(DmKind.Animator, at), animator[at]));
         }
 
-        public override void Reload(Chart chart)
+        private protected override string[] Swap(Chart chart)
         {
-            Native.dm_reload(Number, chart.Handle.Number).Check();
-            Chart = chart;
+            byte* report;
+            Native.dm_reload(Number, chart.Handle.Number, &report).Check();
+            LatestChart = chart;
+            return Interop.ReadLines(report);
         }
 
         private protected void Create(Chart chart, Handle chartHandle, ulong seed)
         {
             nuint number;
             Native.dm_machine_new(chartHandle.Number, seed, &number).Check();
-            (Handle, Chart) = (new Handle(number), chart);
+            (Handle, LatestChart) = (new Handle(number), chart);
+        }
+
+        /// <summary>The first active state after this one that has no active child, or -1.</summary>
+        private int NextLeaf(int after)
+        {
+            var (leaf, all, parents) = (-1, IsActive, Chart.Parents);
+            for (int state = after + 1; state < all.Length; state++)
+            {
+                if (all[state] && (leaf < 0 || parents[state] == leaf)) leaf = state;
+            }
+            return leaf;
         }
     }
 }

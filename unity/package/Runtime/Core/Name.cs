@@ -1,11 +1,12 @@
 using System;
 using System.Collections.Generic;
+using System.Text.RegularExpressions;
 
 namespace Demeanor
 {
     /// <summary>
-    /// A string or an enum value that names something in a chart. An enum's name is matched
-    /// without regard to case, spaces, '-' and '_', so StandWait finds stand-wait.
+    /// A string or an enum value that names something in a chart. StandWait is spelt stand_wait,
+    /// as in Rust, and is matched without regard to case, spaces, '-' and '_', so it finds stand-wait too.
     /// </summary>
     public readonly struct Name
     {
@@ -18,13 +19,16 @@ namespace Demeanor
         public static implicit operator Name(string text) => new Name(text, false);
 
         /// <summary>This boxes the value. In a frame, use <see cref="Of"/>.</summary>
-        public static implicit operator Name(Enum value) => new Name(value?.ToString(), true);
+        public static implicit operator Name(Enum value) => new Name(value == null ? null : Spell(value), true);
 
         /// <summary>An enum value's name, without garbage.</summary>
         public static Name Of<TEnum>(TEnum value) where TEnum : struct, Enum =>
-            new Name(Enums<TEnum>.Names.TryGetValue(value, out string text) ? text : value.ToString(), true);
+            new Name(Enums<TEnum>.Names.TryGetValue(value, out string text) ? text : Spell(value), true);
 
         public override string ToString() => Text;
+
+        internal static string Spell(Enum value) =>
+            Regex.Replace(value.ToString(), @"(?<=\p{Ll}\d*)(?=\p{Lu})|(?<=\p{Lu}\d*)(?=\p{Lu}\p{Ll})", "_").ToLowerInvariant();
 
         internal static string Squeeze(string text) => text.Replace("-", "").Replace("_", "").Replace(" ", "").ToUpperInvariant();
     }
@@ -41,7 +45,7 @@ namespace Demeanor
             var values = new Dictionary<string, TEnum>();
             foreach (TEnum value in Enum.GetValues(typeof(TEnum)))
             {
-                Names[value] = value.ToString();
+                Names[value] = Name.Spell(value);
                 values[Name.Squeeze(value.ToString())] = value;
             }
             return values;

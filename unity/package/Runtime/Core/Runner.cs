@@ -7,17 +7,34 @@ namespace Demeanor
     public abstract unsafe class Runner : IDisposable
     {
         private DmClip[] clips = Array.Empty<DmClip>();
+        private DmHappening[] heard = Array.Empty<DmHappening>();
 
         private protected Runner()
         {
         }
 
         /// <summary>The chart that it runs.</summary>
-        public Chart Chart { get; private protected set; }
+        public Chart Chart
+        {
+            get
+            {
+                Prepare();
+                return LatestChart;
+            }
+        }
+
+        internal nuint Number
+        {
+            get
+            {
+                Prepare();
+                return Handle.Number;
+            }
+        }
+
+        private protected Chart LatestChart { get; set; }
 
         private protected Handle Handle { get; set; }
-
-        internal virtual nuint Number => Handle.Number;
 
         public void Dispose()
         {
@@ -40,33 +57,31 @@ namespace Demeanor
         }
 
         /// <summary>Takes on a save, and returns what it had to drop or take by default.</summary>
-        public virtual string[] Load(string save)
+        public string[] Load(string save)
         {
             byte* report = null;
-            fixed (byte* text = Interop.Utf8(save))
-            {
-                DmStatus status = Native.dm_load(Begin(), text, &report);
-                string[] adjustments = report == null ? null : Interop.ReadLines(report);
-                End(status);
-                return adjustments;
-            }
+            fixed (byte* text = Interop.Utf8(save)) return EndWithReport(Native.dm_load(Begin(), text, &report), report);
         }
 
-        /// <summary>Swaps in a changed chart, and keeps the states, parameters and timers that it still has.</summary>
-        public abstract void Reload(Chart chart);
+        /// <summary>Swaps in a changed chart, keeps the states, parameters and timers that it still has, and returns what it did not keep.</summary>
+        public string[] Reload(Chart chart) => Swap(chart);
 
         /// <summary>Fills a list with what a machine's latest call caused, or a crowd's latest tick.</summary>
         public void GetHappenings(List<Happening> happenings)
         {
-            DmOutput* outputs;
-            nuint count;
-            Native.dm_outputs(Number, &outputs, &count).Check();
-            happenings.Clear();
-            for (DmOutput* output = outputs; output < outputs + count; output++)
+            nuint count = (nuint)heard.Length;
+            do
             {
-                DmKind kind = output->verb <= DmVerb.Exit ? DmKind.State : output->verb == DmVerb.Action ? DmKind.Action : DmKind.Task;
-                string name = Chart.NameOf(kind, output->index) ?? Interop.Read(output->name);
-                happenings.Add(new Happening(new Agent(output->agent), (Verb)output->verb, name, output->time));
+                if ((int)count > heard.Length) heard = new DmHappening[2 * (int)count];
+                fixed (DmHappening* first = heard) Native.dm_happenings(Number, first, (nuint)heard.Length, &count).Check();
+            }
+            while ((int)count > heard.Length);
+            happenings.Clear();
+            for (int at = 0; at < (int)count; at++)
+            {
+                ref DmHappening it = ref heard[at];
+                DmKind kind = it.what switch { DmWhat.Entered or DmWhat.Exited => DmKind.State, DmWhat.Action => DmKind.Action, _ => DmKind.Task };
+                happenings.Add(new Happening(new AgentId(it.agent), (What)it.what, LatestChart.NameOf(kind, it.index) ?? Interop.Read(it.name), it.time));
             }
             GC.KeepAlive(this);
         }
@@ -78,41 +93,53 @@ namespace Demeanor
 
         internal virtual void End(DmStatus status) => status.Check();
 
+        /// <summary>Comes before each use, for a machine that is made only then.</summary>
+        private protected virtual void Prepare()
+        {
+        }
+
+        private protected abstract string[] Swap(Chart chart);
+
+        /// <summary>Ends a load or a reload.</summary>
+        private protected virtual string[] EndWithReport(DmStatus status, byte* report)
+        {
+            string[] adjustments = report == null ? Array.Empty<string>() : Interop.ReadLines(report);
+            End(status);
+            return adjustments;
+        }
+
         private protected void Set(ulong agent, Name param, double value)
         {
-            nuint number = Number;
-            fixed (byte* name = Chart.Utf8(DmKind.Param, param)) Native.dm_set(number, agent, name, value).Check();
+            fixed (byte* name = Chart.Utf8(DmKind.Param, param)) Native.dm_set(Number, agent, name, value).Check();
         }
 
         private protected double Get(ulong agent, Name param)
         {
-            nuint number = Number;
             double value;
-            fixed (byte* name = Chart.Utf8(DmKind.Param, param)) Native.dm_get(number, agent, name, &value).Check();
+            fixed (byte* name = Chart.Utf8(DmKind.Param, param)) Native.dm_get(Number, agent, name, &value).Check();
             return value;
         }
 
-        private protected void Answer(ulong agent, Name guard, bool answer)
+        private protected virtual void Answer(ulong agent, Name guard, bool answer)
         {
-            nuint number = Number;
-            fixed (byte* name = Chart.Utf8(DmKind.Guard, guard)) Native.dm_answer(number, agent, name, answer ? 1 : 0).Check();
+            fixed (byte* name = Chart.Utf8(DmKind.Guard, guard)) Native.dm_answer(Number, agent, name, answer ? 1 : 0).Check();
         }
 
-        private protected bool Send(ulong agent, Name message, Fields fields)
+        /// <summary>With no agent, it goes to all.</summary>
+        private protected bool Send(ulong? agent, Name @event, Fields fields)
         {
-            _ = Number;
-            int wasTaken;
-            fixed (byte* name = Chart.Utf8(DmKind.Event, message), a = Utf8(fields.A), b = Utf8(fields.B), c = Utf8(fields.C), d = Utf8(fields.D))
+            int wasTaken = 0;
+            fixed (byte* name = Chart.Utf8(DmKind.Event, @event), a = Utf8(fields.A), b = Utf8(fields.B), c = Utf8(fields.C), d = Utf8(fields.D))
             {
                 DmField* data = stackalloc DmField[] { Field(a, fields.A), Field(b, fields.B), Field(c, fields.C), Field(d, fields.D) };
-                End(Native.dm_send(Begin(), agent, name, data, (nuint)fields.Count, &wasTaken));
+                nuint count = (nuint)fields.Count;
+                End(agent is ulong one ? Native.dm_send(Begin(), one, name, data, count, &wasTaken) : Native.dm_broadcast(Begin(), name, data, count));
             }
             return wasTaken != 0;
         }
 
         private protected bool ChangeState(ulong agent, Name state, bool force, bool reenter)
         {
-            _ = Number;
             int hasMoved;
             fixed (byte* name = Chart.Utf8(DmKind.State, state)) End(Native.dm_goto(Begin(), agent, name, force ? 1 : 0, reenter ? 1 : 0, &hasMoved));
             return hasMoved != 0;
@@ -120,23 +147,20 @@ namespace Demeanor
 
         private protected bool FinishTask(ulong agent, Name task, bool succeeded)
         {
-            nuint number = Number;
             int wasRunning;
-            fixed (byte* name = Chart.Utf8(DmKind.Task, task)) Native.dm_finish_task(number, agent, name, succeeded ? 1 : 0, &wasRunning).Check();
+            fixed (byte* name = Chart.Utf8(DmKind.Task, task)) Native.dm_finish_task(Number, agent, name, succeeded ? 1 : 0, &wasRunning).Check();
             return wasRunning != 0;
         }
 
-        private protected bool IsIn(ulong agent, Name state)
+        private protected virtual bool IsIn(ulong agent, Name state)
         {
-            nuint number = Number;
             int isActive;
-            fixed (byte* name = Chart.Utf8(DmKind.State, state)) Native.dm_is_in(number, agent, name, &isActive).Check();
+            fixed (byte* name = Chart.Utf8(DmKind.State, state)) Native.dm_is_in(Number, agent, name, &isActive).Check();
             return isActive != 0;
         }
 
         private protected string[] Why(ulong agent, Name state)
         {
-            _ = Number;
             byte* answer;
             fixed (byte* name = Chart.Utf8(DmKind.State, state)) End(Native.dm_why(Begin(), agent, name, &answer));
             return Interop.ReadLines(answer);
@@ -158,19 +182,5 @@ namespace Demeanor
         private static DmField Field(byte* name, (string, double Value) field) => new DmField { name = name, value = field.Value };
 
         private byte[] Utf8((string Name, double) field) => Chart.Utf8(DmKind.Param, field.Name);
-    }
-
-    /// <summary>Up to four fields of an event, as in <c>Fields.Of("damage", 20)</c>. A bool is 0 or 1.</summary>
-    public struct Fields
-    {
-        internal (string, double) A, B, C, D;
-        internal int Count;
-
-        public static Fields Of(string name, double value) => default(Fields).And(name, value);
-
-        public readonly Fields And(string name, double value) =>
-            Count < 4
-                ? new Fields { A = (name, value), B = A, C = B, D = C, Count = Count + 1 }
-                : throw new DemeanorException(ErrorKind.BadArgument, "C# sends at most four fields; keep the rest in parameters");
     }
 }

@@ -59,6 +59,14 @@ namespace Demeanor
         public override void OnExit() => exit?.Invoke(Owner);
     }
 
+    /// <summary>How a <see cref="TreeTask{T}"/> stands.</summary>
+    public enum TreeTaskStatus
+    {
+        Running = DmTaskStatus.Running,
+        Success = DmTaskStatus.Success,
+        Failure = DmTaskStatus.Failure,
+    }
+
     /// <summary>One of the game's tasks, for a behaviour tree.</summary>
     public abstract class TreeTask<T>
     {
@@ -66,7 +74,7 @@ namespace Demeanor
         {
         }
 
-        public abstract TaskStatus OnTick(T owner, float deltaTime);
+        public abstract TreeTaskStatus OnTick(T owner, float deltaTime);
 
         public virtual void OnAbort(T owner)
         {

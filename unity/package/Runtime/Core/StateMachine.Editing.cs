@@ -11,21 +11,19 @@ namespace Demeanor
     {
         private readonly List<Func<nuint, DmStatus>> edits = new List<Func<nuint, DmStatus>>();
         private readonly List<Binding> newBindings = new List<Binding>();
+
+        // The edits to a chart that came from elsewhere, to be made again to its next version.
+        private List<Func<nuint, DmStatus>> additions;
         private readonly ulong seed;
         private Handle chartHandle;
         private int closures;
         private int batches;
 
         /// <summary>A machine whose states are added in code, or one on a chart, to which code is attached.</summary>
-        public StateMachine(T owner, Chart chart = null, ulong seed = 0) => (Owner, Chart, chartHandle, this.seed) = (owner, chart, chart?.Share(), seed);
-
-        internal override nuint Number
+        public StateMachine(T owner, Chart chart = null, ulong seed = 0)
         {
-            get
-            {
-                if (Handle == null) Commit(Chart, chartHandle);
-                return base.Number;
-            }
+            (Owner, LatestChart, chartHandle, this.seed) = (owner, chart, chart?.Share(), seed);
+            if (chart != null) additions = new List<Func<nuint, DmStatus>>();
         }
 
         /// <summary>
@@ -34,7 +32,7 @@ namespace Demeanor
         /// </summary>
         public StateMachine<T> AddState(Name name, State<T> state = null, Name parent = default, string keys = "")
         {
-            if (state != null) newBindings.Add(new Binding(DmKind.State, parent.Text == null ? name : $"{Spell(DmKind.State, parent)}/{name}", state));
+            newBindings.Add(new Binding(DmKind.State, parent.Text == null ? name : $"{Spell(DmKind.State, parent)}/{name}", state));
             return Add(parent, $"states: {{ {Interop.Json(name.Text)}: {{ {keys} }} }}");
         }
 
@@ -48,7 +46,7 @@ namespace Demeanor
         /// </summary>
         public StateMachine<T> AddTransition(Name from, Name to, Name on = default, Func<T, bool> when = null, float? after = null, string keys = null)
         {
-            string guard = when == null ? null : $"when_{++closures}";
+            string guard = when == null ? null : $"closure_{++closures}";
             if (when != null) newBindings.Add(new Binding(DmKind.Guard, guard, when));
             string[] more = { Pair("if", guard?.Insert(guard.Length, "()")), Pair("after", after?.ToString("R", CultureInfo.InvariantCulture)), keys };
             return Add(from, $"transitions: [{Transition(to, on, more)}]");
@@ -62,9 +60,9 @@ namespace Demeanor
         public StateMachine<T> Add(Name state, string yaml)
         {
             byte[] name = Interop.Utf8(Spell(DmKind.State, state)), piece = Interop.Utf8(yaml);
-            return Change(draft =>
+            return Change(builder =>
             {
-                fixed (byte* to = name, text = piece) return Native.dm_draft_add(draft, to, text);
+                fixed (byte* to = name, text = piece) return Native.dm_builder_add(builder, to, text);
             });
         }
 
@@ -72,9 +70,9 @@ namespace Demeanor
         public StateMachine<T> RemoveState(Name state)
         {
             byte[] name = Interop.Utf8(Spell(DmKind.State, state));
-            return Change(draft =>
+            return Change(builder =>
             {
-                fixed (byte* text = name) return Native.dm_draft_remove_state(draft, text);
+                fixed (byte* text = name) return Native.dm_builder_remove_state(builder, text);
             });
         }
 
@@ -82,9 +80,9 @@ namespace Demeanor
         public StateMachine<T> RemoveTransition(Name from, Name to = default, Name on = default)
         {
             byte[] name = Interop.Utf8(Spell(DmKind.State, from)), pattern = Interop.Utf8(Transition(to, on));
-            return Change(draft =>
+            return Change(builder =>
             {
-                fixed (byte* source = name, keys = pattern) return Native.dm_draft_remove_transition(draft, source, keys);
+                fixed (byte* source = name, keys = pattern) return Native.dm_builder_remove_transition(builder, source, keys);
             });
         }
 
@@ -120,14 +118,6 @@ namespace Demeanor
             ApplyEdits();
         }
 
-        /// <summary>Code stays attached to all that the new chart still has. What was added in code is gone.</summary>
-        public override void Reload(Chart chart)
-        {
-            if (depth > 0) throw new DemeanorException(ErrorKind.Busy, "a hook cannot reload its machine");
-            _ = Number;
-            Commit(chart, chart.Share());
-        }
-
         protected override void Dispose(bool disposing)
         {
             Handle ??= new Handle(0);
@@ -135,9 +125,29 @@ namespace Demeanor
             base.Dispose(disposing);
         }
 
+        private protected override void Prepare()
+        {
+            if (Handle != null) return;
+            // Before the first use there is nothing to go back to, so each use fails until it is mended.
+            Wire(LatestChart, chartHandle, edits, keepsUnused: false);
+            additions?.AddRange(edits);
+            ForgetEdits();
+            Create(nextWiring.Chart, nextWiring.Handle, seed);
+            Native.dm_set_hook(Handle.Number, Hooks.Callback, null).Check();
+            (wiring, chartHandle) = (nextWiring, nextWiring.Handle);
+        }
+
+        private protected override string[] Swap(Chart chart)
+        {
+            if (depth + batches > 0) throw new DemeanorException(ErrorKind.Busy, "a hook or an edit cannot reload its machine");
+            Prepare();
+            Wire(chart, chart.Share(), additions, keepsUnused: true);
+            return TakeOnWiring(new List<Func<nuint, DmStatus>>(), isEdit: false);
+        }
+
         private static string Pair(string key, string value) => value == null ? null : $"{key}: {Interop.Json(value)}";
 
-        private string Spell(DmKind kind, Name name) => name.Text == null ? null : Chart?.Spell(kind, name) ?? name.Text;
+        private string Spell(DmKind kind, Name name) => name.Text == null ? null : LatestChart?.Spell(kind, name) ?? name.Text;
 
         private string Transition(Name to, Name on, params string[] more)
         {
@@ -161,55 +171,58 @@ namespace Demeanor
 
         private void ApplyEdits()
         {
-            if (Handle != null && depth + batches == 0 && edits.Count + newBindings.Count > 0) Commit(Chart, chartHandle);
-        }
-
-        private void Commit(Chart chart, Handle handle)
-        {
+            if (Handle == null || depth + batches > 0 || edits.Count + newBindings.Count == 0) return;
+            var made = edits.ToList();
             try
             {
-                if (edits.Count > 0 || chart == null)
-                {
-                    chart = Build(handle);
-                    handle = chart.Handle;
-                }
-                nextWiring = new Wiring(chart, handle, (wiring?.Bindings ?? Enumerable.Empty<Binding>()).Concat(newBindings));
+                Wire(LatestChart, chartHandle, made, keepsUnused: made.Count == 0);
             }
             finally
             {
-                // Before the first use there is nothing to go back to, so each use fails until it is mended.
-                if (Handle != null || nextWiring != null) edits.Clear();
-                if (Handle != null || nextWiring != null) newBindings.Clear();
+                ForgetEdits();
             }
-            if (Handle == null)
+            TakeOnWiring(made, isEdit: true);
+        }
+
+        private void ForgetEdits()
+        {
+            edits.Clear();
+            newBindings.Clear();
+        }
+
+        /// <summary>Makes the next wiring, for a chart with some edits.</summary>
+        private void Wire(Chart chart, Handle handle, List<Func<nuint, DmStatus>> changes, bool keepsUnused)
+        {
+            if (changes?.Count > 0 || chart == null)
             {
-                Create(chart, handle, seed);
-                Native.dm_set_hook(Handle.Number, Hooks.Callback, null).Check();
-                (wiring, chartHandle) = (nextWiring, handle);
-                return;
+                nuint number;
+                Native.dm_builder_new(handle?.Number ?? 0, &number).Check();
+                using var builder = new Handle(number);
+                changes.ForEach(change => change(builder.Number).Check());
+                Native.dm_builder_build(builder.Number, &number).Check();
+                chart = new Chart(number);
+                handle = chart.Share();
             }
-            Swap(handle);
+            nextWiring = new Wiring(chart, handle, (wiring?.Bindings ?? Enumerable.Empty<Binding>()).Concat(newBindings), keepsUnused);
         }
 
-        private void Swap(Handle handle)
+        private string[] TakeOnWiring(List<Func<nuint, DmStatus>> made, bool isEdit)
         {
-            DmStatus status = DmStatus.Ok;
-            nuint number = Begin();
-            if (handle == chartHandle) wiring = nextWiring;
-            else status = Native.dm_reload(number, handle.Number);
-            if (wiring == nextWiring) chartHandle = handle;
-            ReadActiveStates();
-            End(status);
-        }
-
-        private Chart Build(Handle original)
-        {
-            nuint number;
-            Native.dm_draft_new(original?.Number ?? 0, &number).Check();
-            using var draft = new Handle(number);
-            edits.ForEach(edit => edit(draft.Number).Check());
-            Native.dm_draft_build(draft.Number, &number).Check();
-            return new Chart(number);
+            if (nextWiring.Handle == chartHandle)
+            {
+                wiring.IsActive.CopyTo(nextWiring.IsActive, 0);
+                wiring = nextWiring;
+                return Array.Empty<string>();
+            }
+            byte* report = null;
+            DmStatus status = Native.dm_reload(Begin(), nextWiring.Handle.Number, &report);
+            if (wiring == nextWiring)
+            {
+                chartHandle = wiring.Handle;
+                if (!isEdit) additions ??= new List<Func<nuint, DmStatus>>();
+                additions?.AddRange(made);
+            }
+            return EndWithReport(status, report);
         }
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Runtime.ExceptionServices;
 
 namespace Demeanor
@@ -9,11 +10,12 @@ namespace Demeanor
     /// </summary>
     public sealed unsafe partial class StateMachine<T> : Machine, IHooked
     {
+        private readonly HashSet<string> answered = new HashSet<string>();
         private Wiring wiring;
 
         // Takes over in the middle of a reload.
         private Wiring nextWiring;
-        private DmOutput hook;
+        private DmHappening hook;
         private int depth;
         private int previous = -1;
         private IHooked outer;
@@ -33,36 +35,17 @@ namespace Demeanor
         /// <summary>In a hook, the seconds since its state was entered.</summary>
         public float TimeInState => hook.time_in_state;
 
-        public override double Time => depth > 0 ? hook.time : base.Time;
+        // During a call the library cannot be asked, so what the hooks have heard stands in.
+        private protected override DmSummary Summary => depth > 0 ? new DmSummary { time = hook.time, previous = previous } : base.Summary;
 
-        private protected override int CurrentIndex
+        private protected override bool[] IsActive
         {
             get
             {
-                _ = Number;
-                int current = -1;
-                for (int state = 1; state < wiring.IsActive.Length; state++)
-                {
-                    if (wiring.IsActive[state] && Chart.Parents[state] == Math.Max(current, 0)) current = state;
-                }
-                return current;
+                Prepare();
+                return wiring.IsActive;
             }
         }
-
-        /// <summary>With an enum for each region, this is that region's state.</summary>
-        public override TState? Current<TState>()
-        {
-            _ = Number;
-            int current = -1;
-            for (int state = 1; state < wiring.IsActive.Length; state++)
-            {
-                bool isDeeper = current < 0 || Chart.Parents[state] >= current;
-                if (wiring.IsActive[state] && isDeeper && Chart.EnumOf<TState>(DmKind.State, state) != null) current = state;
-            }
-            return Chart.EnumOf<TState>(DmKind.State, current);
-        }
-
-        public override TState? Previous<TState>() => depth > 0 ? Chart.EnumOf<TState>(DmKind.State, previous) : base.Previous<TState>();
 
         /// <summary>In a hook, the source of the transition under way.</summary>
         public TState? Source<TState>() where TState : struct, Enum => Chart.EnumOf<TState>(DmKind.State, hook.source);
@@ -81,18 +64,6 @@ namespace Demeanor
             return value;
         }
 
-        public override string[] Load(string save)
-        {
-            try
-            {
-                return base.Load(save);
-            }
-            finally
-            {
-                if (depth == 0 && wiring != null) ReadActiveStates();
-            }
-        }
-
         internal override nuint Begin()
         {
             nuint number = Number;
@@ -103,23 +74,47 @@ namespace Demeanor
         internal override void End(DmStatus status)
         {
             DemeanorException error = status == DmStatus.Ok ? null : status.ToException();
-            if (--depth == 0)
-            {
-                (Hooks.Current, outer) = (outer, null);
-                ExceptionDispatchInfo first = thrown;
-                thrown = null;
-                first?.Throw();
-            }
-            if (error != null) throw error;
-            if (depth == 0) ApplyEdits();
-        }
-
-        int IHooked.Hear(in DmOutput output)
-        {
-            if (output.verb != DmVerb.Guard) hook = output;
+            ExceptionDispatchInfo first = null;
+            if (--depth == 0) (Hooks.Current, outer, first, thrown) = (outer, null, thrown, null);
             try
             {
-                return Dispatch(output.verb, output.index);
+                first?.Throw();
+                if (error != null) throw error;
+            }
+            finally
+            {
+                ApplyEdits();
+            }
+        }
+
+        /// <summary>A load or a reload changes the active states without a hook for each.</summary>
+        private protected override string[] EndWithReport(DmStatus status, byte* report)
+        {
+            if (depth == 1) base.IsActive.CopyTo(wiring.IsActive, 0);
+            return base.EndWithReport(status, report);
+        }
+
+        private protected override bool IsIn(ulong agent, Name state)
+        {
+            foreach (int index in Chart.StatesCalled(state))
+            {
+                if (IsActive[index]) return true;
+            }
+            return false;
+        }
+
+        private protected override void Answer(ulong agent, Name guard, bool answer)
+        {
+            base.Answer(agent, guard, answer);
+            answered.Add(Chart.Spell(DmKind.Guard, guard));
+        }
+
+        int IHooked.Hear(in DmHappening happening)
+        {
+            if (happening.what != DmWhat.Guard) hook = happening;
+            try
+            {
+                return Dispatch(happening.what, happening.index);
             }
 #pragma warning disable CA1031 // None may unwind through the library, so each waits until it has returned.
             catch (Exception exception)
@@ -130,50 +125,63 @@ namespace Demeanor
             }
         }
 
-        private int Dispatch(DmVerb verb, int index)
+        private int Dispatch(DmWhat what, int index)
         {
-            switch (verb)
+            switch (what)
             {
-                case DmVerb.Guard:
-                    return (wiring[DmKind.Guard, index] as Func<T, bool>)?.Invoke(Owner) == true ? 1 : 0;
-                case DmVerb.TickTask:
-                    return (int)((wiring[DmKind.Task, index] as TreeTask<T>)?.OnTick(Owner, DeltaTime) ?? TaskStatus.Running);
-                case DmVerb.StartTask:
+                case DmWhat.Guard when wiring[DmKind.Guard, index] is Func<T, bool> guard:
+                    return guard(Owner) ? 1 : 0;
+                case DmWhat.Guard when !answered.Contains(Chart.Guards[index]):
+                    throw new DemeanorException(ErrorKind.UnknownName, $"the chart's guard `{Chart.Guards[index]}` has no code; attach it with BindGuard");
+                case DmWhat.TickTask:
+                    return (int)((wiring[DmKind.Task, index] as TreeTask<T>)?.OnTick(Owner, DeltaTime) ?? TreeTaskStatus.Running);
+                case DmWhat.TaskStarted:
                     (wiring[DmKind.Task, index] as TreeTask<T>)?.OnStart(Owner);
                     break;
-                case DmVerb.AbortTask:
+                case DmWhat.TaskAborted:
                     (wiring[DmKind.Task, index] as TreeTask<T>)?.OnAbort(Owner);
                     break;
-                case DmVerb.Action when wiring[DmKind.Action, index] is Action<T> action:
+                case DmWhat.Action when wiring[DmKind.Action, index] is Action<T> action:
                     action(Owner);
                     break;
-                case DmVerb.Action:
+                case DmWhat.Action:
                     ActionRan?.Invoke(Chart.NameOf(DmKind.Action, index));
                     break;
-                case DmVerb.Changed:
+                case DmWhat.Changed:
                     Changed?.Invoke();
                     break;
-                case DmVerb.Reloaded:
-                    (wiring, Chart, previous) = (nextWiring, nextWiring.Chart, -1);
+                case DmWhat.Reloaded:
+                    (wiring, LatestChart, previous) = (nextWiring, nextWiring.Chart, -1);
                     break;
-                default:
-                    RunState(verb, index);
+                case DmWhat.Entered or DmWhat.Exited or DmWhat.Update or DmWhat.FixedUpdate or DmWhat.Loaded:
+                    Visit(what, index);
                     break;
             }
             return 0;
         }
 
-        private void RunState(DmVerb verb, int index)
+        private void Visit(DmWhat what, int index)
         {
             bool isLeaf = index + 1 == Chart.Parents.Length || Chart.Parents[index + 1] != index;
-            if (verb == DmVerb.Exit && isLeaf) previous = index;
-            wiring.IsActive[index] = verb != DmVerb.Exit;
-            if (!(wiring[DmKind.State, index] is State<T> state)) return;
+            if (what == DmWhat.Exited && isLeaf) previous = index;
+            wiring.IsActive[index] = true;
+            try
+            {
+                if (wiring[DmKind.State, index] is State<T> state) Run(what, state);
+            }
+            finally
+            {
+                wiring.IsActive[index] = what != DmWhat.Exited;
+            }
+        }
+
+        private void Run(DmWhat what, State<T> state)
+        {
             state.Machine = this;
-            if (verb == DmVerb.Enter) state.OnEnter();
-            else if (verb == DmVerb.Exit) state.OnExit();
-            else if (verb == DmVerb.FixedUpdate) state.OnFixedUpdate();
-            else if (verb == DmVerb.Loaded) state.OnLoaded();
+            if (what == DmWhat.Entered) state.OnEnter();
+            else if (what == DmWhat.Exited) state.OnExit();
+            else if (what == DmWhat.FixedUpdate) state.OnFixedUpdate();
+            else if (what == DmWhat.Loaded) state.OnLoaded();
             else
             {
                 state.OnUpdate();
@@ -181,34 +189,5 @@ namespace Demeanor
                 state.OnCheck();
             }
         }
-
-        /// <summary>A load or a reload changes the active states without a hook for each.</summary>
-        private void ReadActiveStates()
-        {
-            var active = new int[wiring.IsActive.Length];
-            nuint count;
-            fixed (int* first = active) Native.dm_active(Handle.Number, 0, first, (nuint)active.Length, &count).Check();
-            Array.Clear(wiring.IsActive, 0, active.Length);
-            for (int at = 0; at < (int)count; at++) wiring.IsActive[active[at]] = true;
-        }
-    }
-
-    internal interface IHooked
-    {
-        int Hear(in DmOutput output);
-    }
-
-    /// <summary>IL2CPP can only call back into a static method of a class that is not generic.</summary>
-    internal static unsafe class Hooks
-    {
-        /// <summary>The machine whose call is under way on this thread.</summary>
-        [ThreadStatic]
-        public static IHooked Current;
-
-        // The field keeps the delegate alive for as long as the library may call it.
-        public static readonly Native.dm_set_hook_hook_delegate Callback = Hear;
-
-        [MonoPInvokeCallback(typeof(Native.dm_set_hook_hook_delegate))]
-        private static int Hear(void* user, DmOutput* output) => Current?.Hear(*output) ?? 0;
     }
 }

@@ -23,17 +23,18 @@ namespace Demeanor
     {
         private readonly object[][] code = new object[(int)DmKind.Task + 1][];
 
-        /// <summary>Code for what the chart no longer has is dropped. A new name that it lacks is an error.</summary>
-        public Wiring(Chart chart, Handle handle, IEnumerable<Binding> bindings)
+        /// <summary>Code for what the chart no longer has is dropped, unless it is kept for a later reload. A new name that it lacks is an error.</summary>
+        public Wiring(Chart chart, Handle handle, IEnumerable<Binding> bindings, bool keepsUnused)
         {
-            Chart = chart;
+            (Chart, Handle) = (chart, handle);
             IsActive = new bool[chart.States.Count];
             for (int kind = 0; kind < code.Length; kind++) code[kind] = new object[chart.Count((DmKind)kind)];
             var problems = new List<string>();
             foreach (Binding binding in bindings)
             {
-                int index = Find(handle, binding, out string problem);
+                int index = Find(binding, out string problem);
                 if (index < 0 && binding.Found == null) problems.Add(problem);
+                if (index < 0 && keepsUnused) Bindings.Add(binding);
                 if (index < 0) continue;
                 code[(int)binding.Kind][index] = binding.Code;
                 Bindings.Add(new Binding(binding.Kind, binding.Name, binding.Code) { Found = chart.NameOf(binding.Kind, index) });
@@ -43,6 +44,9 @@ namespace Demeanor
 
         public Chart Chart { get; }
 
+        /// <summary>A handle to the chart that the game cannot dispose of.</summary>
+        public Handle Handle { get; }
+
         public List<Binding> Bindings { get; } = new List<Binding>();
 
         /// <summary>Kept here so that conditions can ask, while the library cannot answer.</summary>
@@ -50,7 +54,7 @@ namespace Demeanor
 
         public object this[DmKind kind, int index] => code[(int)kind][index];
 
-        private int Find(Handle handle, Binding binding, out string problem)
+        private int Find(Binding binding, out string problem)
         {
             string name = binding.Found ?? Chart.Spell(binding.Kind, binding.Name);
             if (binding.Kind != DmKind.State)
@@ -59,9 +63,9 @@ namespace Demeanor
                 return Enumerable.Range(0, Chart.Count(binding.Kind)).Where(at => Chart.NameOf(binding.Kind, at) == name).DefaultIfEmpty(-1).First();
             }
             int index = -1;
-            fixed (byte* path = Interop.Utf8(binding.Found == null ? name : "/" + name))
+            fixed (byte* path = Interop.Utf8(name))
             {
-                DmStatus status = Native.dm_chart_find_state(handle.Number, path, &index);
+                DmStatus status = binding.Found == null ? Native.dm_chart_find_state(Handle.Number, path, &index) : Native.dm_chart_find_path(Handle.Number, path, &index);
                 problem = status == DmStatus.Ok ? null : status.ToException().Message;
             }
             return index;
