@@ -76,7 +76,7 @@ impl Plugin for Script {
     }
 }
 
-fn has_loaded(agents: Query<&Agent>, crowds: Query<&Agents>) -> bool {
+fn has_loaded(agents: Query<&Agent>, crowds: Query<&AgentCrowd>) -> bool {
     agents.iter().all(|it| it.machine().is_some()) && crowds.iter().all(|it| it.crowd().is_some())
 }
 

@@ -6,16 +6,16 @@ use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_log::error;
 use bevy_time::Time;
-use demeanor::{AgentId, Chart, Crowd};
+use demeanor::{AgentId, Chart, Crowd, What};
 
-use crate::{ChartAsset, asset::Subscription, report::Reporter};
+use crate::{ChartAsset, report::Reporter, subscription::Subscription};
 
 /// A [`Crowd`] that the plugin loads, reloads and ticks.
 ///
 /// Its agents need no entities. One that has an entity, through [`Member`], gets markers,
 /// observer events and parameters from components as an [`Agent`](crate::Agent) does.
 #[derive(Component)]
-pub struct Agents {
+pub struct AgentCrowd {
     subscription: Subscription,
     seed: u64,
     crowd: Option<Crowd>,
@@ -35,7 +35,7 @@ pub struct Member {
 #[derive(Component, Default)]
 pub(crate) struct Unseated;
 
-impl Agents {
+impl AgentCrowd {
     /// A crowd that comes to be once its chart has loaded.
     pub fn new(chart: Handle<ChartAsset>) -> Self {
         let subscription = Subscription::new(chart);
@@ -45,6 +45,16 @@ impl Agents {
     /// Seeds its agents' random choices.
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Its chart.
+    pub fn chart(&self) -> &Handle<ChartAsset> {
+        &self.subscription.handle
+    }
+
+    /// Swaps in another chart once that has loaded, as a reload does.
+    pub fn set_chart(&mut self, chart: Handle<ChartAsset>) {
+        (self.subscription, self.next_chart) = (Subscription::new(chart), None);
     }
 
     /// The crowd. It is `None` until the chart has loaded.
@@ -62,6 +72,10 @@ impl Agents {
         let (id, entity) = (*self.members.get(agent.index())?)?;
         (id == agent).then_some(entity)
     }
+
+    fn members(&self) -> impl Iterator<Item = (AgentId, Entity)> {
+        self.members.iter().flatten().copied()
+    }
 }
 
 impl Member {
@@ -70,7 +84,7 @@ impl Member {
         Self { crowd, id: None }
     }
 
-    /// The entity with the [`Agents`].
+    /// The entity with the [`AgentCrowd`].
     pub fn crowd(&self) -> Entity {
         self.crowd
     }
@@ -81,7 +95,7 @@ impl Member {
     }
 }
 
-pub(crate) fn load(assets: Res<Assets<ChartAsset>>, mut crowds: Query<&mut Agents>) {
+pub(crate) fn load(assets: Res<Assets<ChartAsset>>, mut crowds: Query<&mut AgentCrowd>) {
     for mut agents in &mut crowds {
         let Some(chart) = agents.subscription.poll(&assets, None) else { continue };
         match agents.crowd {
@@ -93,7 +107,7 @@ pub(crate) fn load(assets: Res<Assets<ChartAsset>>, mut crowds: Query<&mut Agent
 
 pub(crate) fn seat(
     mut commands: Commands,
-    mut crowds: Query<&mut Agents>,
+    mut crowds: Query<&mut AgentCrowd>,
     mut members: Query<(Entity, &mut Member), With<Unseated>>,
 ) {
     for (entity, mut member) in &mut members {
@@ -110,40 +124,56 @@ pub(crate) fn seat(
 pub(crate) fn unseat(
     gone: On<Discard, Member>,
     members: Query<&Member>,
-    mut crowds: Query<&mut Agents>,
+    mut crowds: Query<&mut AgentCrowd>,
 ) {
     if let Ok(&Member { crowd, id: Some(id) }) = members.get(gone.entity)
         && let Ok(mut agents) = crowds.get_mut(crowd)
-        && let Some(crowd) = agents.crowd_mut()
+        && agents.entity(id) == Some(gone.entity)
     {
+        agents.members[id.index()] = None;
         // The game may have despawned the agent itself.
-        _ = crowd.despawn(id);
+        _ = agents.crowd_mut().map(|crowd| crowd.despawn(id));
+    }
+}
+
+/// Has the members of a crowd that is removed or replaced wait for the next.
+pub(crate) fn disband(
+    gone: On<Discard, AgentCrowd>,
+    crowds: Query<&AgentCrowd>,
+    mut commands: Commands,
+) {
+    for (_, member) in crowds.get(gone.entity).into_iter().flat_map(AgentCrowd::members) {
+        commands.entity(member).try_insert(Member::of(gone.entity));
     }
 }
 
 pub(crate) fn tick(
     time: Res<Time>,
-    mut crowds: Query<(Entity, &mut Agents)>,
+    mut crowds: Query<(Entity, &mut AgentCrowd)>,
     mut out: Reporter,
-    #[cfg(feature = "inspector")] watcher: crate::inspector::Watcher,
 ) {
     for (entity, mut agents) in &mut crowds {
         let next_chart = agents.next_chart.take();
         let Some(crowd) = agents.crowd_mut() else { continue };
         let log = |error: demeanor::Error| error!("crowd {entity}: {error}");
         let old = Arc::clone(crowd.chart());
-        next_chart.into_iter().for_each(|chart| crowd.reload(chart).unwrap_or_else(log));
+        next_chart
+            .iter()
+            .for_each(|chart| crowd.reload(Arc::clone(chart)).map(drop).unwrap_or_else(log));
         crowd.tick(time.delta()).unwrap_or_else(log);
 
+        let Some(crowd) = agents.crowd() else { continue };
         let charts = [Arc::clone(crowd.chart()), old];
-        for happening in agents.crowd.iter().flat_map(Crowd::happenings) {
-            if let Some(member) = agents.entity(happening.agent) {
-                out.report(member, happening.what, &charts);
-            }
+        // A state that a reload keeps under a new name neither exits nor enters.
+        let mut stale: Vec<_> = next_chart.iter().flat_map(|_| agents.members()).collect();
+        for happening in crowd.happenings() {
+            let Some(member) = agents.entity(happening.agent) else { continue };
+            out.report(member, happening.what, &charts);
+            let unmarks = matches!(happening.what, What::Exited(state) if out.is_marked(state));
+            stale.extend(unmarks.then_some((happening.agent, member)));
         }
-        #[cfg(feature = "inspector")]
-        if let Some(((inspector, name), crowd)) = watcher.of(entity).zip(agents.crowd_mut()) {
-            inspector.watch_crowd(&name, crowd);
+        for (agent, member) in stale {
+            out.mark_anew(member, |state| crowd.is_in(agent, state));
         }
     }
 }

@@ -6,7 +6,7 @@ use bevy_log::warn;
 use demeanor::{Name, TaskStatus, Value};
 
 use crate::{
-    Agent, Agents, Member,
+    Agent, AgentCrowd, Member,
     report::{Marker, Markers},
 };
 
@@ -20,7 +20,7 @@ pub trait DemeanorAppExt {
     fn add_state_marker<M: Component + Default>(&mut self, state: impl Name) -> &mut Self;
 
     /// Sets a parameter from a component before each tick, on each agent that has one.
-    fn add_param<C: Component, V: Into<Value>>(
+    fn feed_param<C: Component, V: Into<Value>>(
         &mut self,
         param: impl Name,
         read: impl Fn(&C) -> V + Send + Sync + 'static,
@@ -49,7 +49,7 @@ impl DemeanorAppExt for App {
         self
     }
 
-    fn add_param<C: Component, V: Into<Value>>(
+    fn feed_param<C: Component, V: Into<Value>>(
         &mut self,
         param: impl Name,
         read: impl Fn(&C) -> V + Send + Sync + 'static,
@@ -57,7 +57,7 @@ impl DemeanorAppExt for App {
         let param = param.name().to_owned();
         let feed = move |mut agents: Query<(&C, &mut Agent)>,
                          members: Query<(&C, &Member)>,
-                         mut crowds: Query<&mut Agents>,
+                         mut crowds: Query<&mut AgentCrowd>,
                          mut has_warned: Local<bool>| {
             // Not every chart need have the parameter, but one line shows a misspelling.
             let mut check = |outcome: Option<demeanor::Result<()>>| {
@@ -72,7 +72,7 @@ impl DemeanorAppExt for App {
             }
             for (source, member) in &members {
                 let crowd = crowds.get_mut(member.crowd()).ok().map(Mut::into_inner);
-                let seat = crowd.and_then(Agents::crowd_mut).zip(member.id());
+                let seat = crowd.and_then(AgentCrowd::crowd_mut).zip(member.id());
                 check(seat.map(|(crowd, id)| crowd.set(id, &*param, read(source))));
             }
         };

@@ -1,31 +1,44 @@
 //! Attaches the inspector.
 
+use std::ops::Deref;
+
 use bevy_app::prelude::*;
-use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_ecs::{prelude::*, schedule::InternedScheduleLabel};
 use bevy_log::{error, info};
 use bevy_time::{Time, TimeSystems, Virtual};
 use demeanor_inspect::Inspector;
 
+use crate::{Agent, AgentCrowd, DemeanorSystems, agent, crowd, report::Reporter};
+
 /// Shows every agent and crowd in a browser, by its `Name`. The page can pause, step and slow
 /// the game's virtual time.
+#[derive(Default)]
 pub struct InspectorPlugin {
-    /// The port on 127.0.0.1, or 0 for any that is free.
-    pub port: u16,
+    port: Option<u16>,
 }
 
-/// The running inspector, unless its port was busy.
+/// The running inspector, unless it could not start.
 #[derive(Resource)]
-pub struct Inspection(pub Inspector);
+pub struct Inspection(Inspector);
 
-impl Default for InspectorPlugin {
-    fn default() -> Self {
-        Self { port: Inspector::PORT }
+impl Deref for Inspection {
+    type Target = Inspector;
+
+    fn deref(&self) -> &Inspector {
+        &self.0
+    }
+}
+
+impl InspectorPlugin {
+    /// Listens on this port of 127.0.0.1, or with 0 on any, instead of the usual one.
+    pub fn on_port(port: u16) -> Self {
+        Self { port: Some(port) }
     }
 }
 
 impl Plugin for InspectorPlugin {
     fn build(&self, app: &mut App) {
-        match Inspector::on_port(self.port) {
+        match self.port.map_or_else(Inspector::on_usual_port, Inspector::on_port) {
             Ok(inspector) => {
                 info!("The inspector is at {}", inspector.url());
                 app.insert_resource(Inspection(inspector))
@@ -42,7 +55,7 @@ fn scale_time(
     mut time: ResMut<Time<Virtual>>,
     mut own: Local<Option<f32>>,
 ) {
-    let scale = inspection.0.time_scale();
+    let scale = inspection.next_time_scale();
     if scale != 1.0 {
         let speed = *own.get_or_insert(time.relative_speed());
         time.set_relative_speed(speed * scale);
@@ -51,17 +64,33 @@ fn scale_time(
     }
 }
 
-#[derive(SystemParam)]
-pub(crate) struct Watcher<'w, 's> {
-    inspection: Option<Res<'w, Inspection>>,
-    names: Query<'w, 's, &'static Name>,
+pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
+    let watch = || watch.run_if(resource_exists::<Inspection>);
+    let is_paused = |time: Res<Time<Virtual>>| time.delta().is_zero();
+    // Fixed ticks stop in a pause, and the page still has to be answered.
+    app.add_systems(
+        schedule,
+        watch().in_set(DemeanorSystems::Tick).after(agent::tick).after(crowd::tick),
+    )
+    .add_systems(Last, watch().run_if(is_paused));
 }
 
-impl Watcher<'_, '_> {
-    /// The inspector and an entity's name in it, if one is attached.
-    pub fn of(&self, entity: Entity) -> Option<(&Inspector, String)> {
-        let inspector = &self.inspection.as_ref()?.0;
-        let name = self.names.get(entity).map_or("agent", Name::as_str);
-        Some((inspector, format!("{name} {entity}")))
+fn watch(
+    inspector: Res<Inspection>,
+    mut agents: Query<(Entity, Option<&Name>, &mut Agent)>,
+    mut crowds: Query<(Entity, Option<&Name>, &mut AgentCrowd)>,
+    mut out: Reporter,
+) {
+    let label =
+        |entity, name: Option<&Name>| format!("{} {entity}", name.map_or("agent", Name::as_str));
+    for (entity, name, mut agent) in &mut agents {
+        agent.run(entity, None, &mut out, |machine, game| {
+            inspector.watch(&label(entity, name), machine, game)
+        });
+    }
+    for (entity, name, mut agents) in &mut crowds {
+        if let Some(crowd) = agents.crowd_mut() {
+            inspector.watch_crowd(&label(entity, name), crowd);
+        }
     }
 }

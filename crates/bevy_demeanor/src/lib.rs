@@ -27,29 +27,34 @@ mod events;
 mod feed;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod loader;
 mod plugin;
 mod report;
+mod sets;
+mod subscription;
 
 pub use agent::Agent;
 #[cfg(feature = "animation")]
 pub use animation::Animated;
 pub use asset::ChartAsset;
-pub use crowd::{Agents, Member};
+pub use crowd::{AgentCrowd, Member};
 pub use demeanor;
+pub use demeanor_formats::FileError;
 pub use events::{Action, Entered, Exited, TaskAborted, TaskStarted};
 pub use feed::DemeanorAppExt;
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspection, InspectorPlugin};
-pub use plugin::{DemeanorPlugin, DemeanorSystems};
+pub use plugin::DemeanorPlugin;
+pub use sets::DemeanorSystems;
 
 /// All that most games need.
 pub mod prelude {
-    pub use demeanor::TaskStatus;
+    pub use demeanor::{self, TaskStatus};
 
     #[cfg(feature = "animation")]
     pub use crate::Animated;
     pub use crate::{
-        Action, Agent, Agents, ChartAsset, DemeanorAppExt, DemeanorPlugin, DemeanorSystems,
+        Action, Agent, AgentCrowd, ChartAsset, DemeanorAppExt, DemeanorPlugin, DemeanorSystems,
         Entered, Exited, Member, TaskAborted, TaskStarted,
     };
 }

@@ -5,26 +5,17 @@ use bevy_ecs::{
     schedule::{InternedScheduleLabel, ScheduleLabel},
 };
 
-use crate::{ChartAsset, agent, asset::ChartLoader, crowd, feed::Feeders, report::Markers};
+use crate::{
+    Agent, ChartAsset, DemeanorSystems, Member, agent, crowd,
+    feed::Feeders,
+    loader::ChartLoader,
+    report::{Markers, unmark},
+};
 
-/// Loads charts and ticks each [`Agent`](crate::Agent) and [`Agents`](crate::Agents). Add it after
+/// Loads charts and ticks each [`Agent`] and [`AgentCrowd`](crate::AgentCrowd). Add it after
 /// Bevy's own plugins.
 pub struct DemeanorPlugin {
     schedule: InternedScheduleLabel,
-}
-
-/// The plugin's systems. The first three run in this order in its schedule.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum DemeanorSystems {
-    /// Takes on charts that have loaded or changed.
-    Load,
-    /// Writes parameters, and answers guards and tasks. The game's own such systems belong here.
-    Feed,
-    /// Delivers events and ticks. Markers and observers follow at the next sync point.
-    Tick,
-    /// Drives each `AnimationPlayer`, in `PostUpdate`.
-    Animate,
 }
 
 impl DemeanorPlugin {
@@ -48,6 +39,9 @@ impl Plugin for DemeanorPlugin {
             .register_asset_loader(ChartLoader)
             .init_resource::<Markers>()
             .add_observer(crowd::unseat)
+            .add_observer(crowd::disband)
+            .add_observer(unmark::<Agent>)
+            .add_observer(unmark::<Member>)
             .configure_sets(self.schedule, (Load, Feed, Tick).chain())
             .add_systems(
                 self.schedule,
@@ -59,5 +53,7 @@ impl Plugin for DemeanorPlugin {
             );
         #[cfg(feature = "animation")]
         crate::animation::add_systems(app, self.schedule);
+        #[cfg(feature = "inspector")]
+        crate::inspector::add_systems(app, self.schedule);
     }
 }

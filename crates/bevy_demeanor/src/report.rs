@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_ecs::{prelude::*, system::SystemParam};
-use demeanor::{Chart, Machine, Named, StateId, What};
+use demeanor::{Chart, Named, StateId, What};
 
 use crate::{Action, Entered, Exited, TaskAborted, TaskStarted};
 
@@ -20,10 +20,15 @@ impl Marker {
     pub fn new<M: Component + Default>(state: &str) -> Self {
         Self {
             state: state.to_owned(),
-            insert: |entity| _ = entity.try_insert(M::default()),
+            insert: |entity| _ = entity.try_insert_if_new(M::default()),
             remove: |entity| _ = entity.try_remove::<M>(),
         }
     }
+}
+
+/// Takes the markers off an entity whose `C` is removed or replaced.
+pub(crate) fn unmark<C: Component>(gone: On<Discard, C>, mut out: Reporter) {
+    out.mark_anew(gone.entity, |_| false);
 }
 
 #[derive(SystemParam)]
@@ -45,17 +50,23 @@ impl Reporter<'_, '_> {
                 self.mark(entity, state, false);
             }
             What::Action(action) => self.trigger(Action::new(entity, action, charts)),
-            What::StartedTask(task) => self.trigger(TaskStarted::new(entity, task, charts)),
-            What::AbortedTask(task) => self.trigger(TaskAborted::new(entity, task, charts)),
+            What::TaskStarted(task) => self.trigger(TaskStarted::new(entity, task, charts)),
+            What::TaskAborted(task) => self.trigger(TaskAborted::new(entity, task, charts)),
             _ => {}
         }
     }
 
-    /// Sets the markers of a machine that changed its states without exiting and entering.
-    pub fn mark_anew(&mut self, entity: Entity, machine: &Machine) {
-        let mut commands = self.commands.entity(entity);
-        self.markers.0.iter().for_each(|marker| (marker.remove)(&mut commands));
-        machine.active().for_each(|state| self.mark(entity, state, true));
+    /// Whether exiting this state takes off a marker, which another active state may need too.
+    pub fn is_marked(&self, state: Named<StateId>) -> bool {
+        self.markers.0.iter().any(|marker| state.is(marker.state.as_str()))
+    }
+
+    /// Brings an entity's markers in line with its states. Those that are right keep their data.
+    pub fn mark_anew(&mut self, entity: Entity, is_in: impl Fn(&str) -> bool) {
+        let Ok(mut commands) = self.commands.get_entity(entity) else { return };
+        for Marker { state, insert, remove } in &self.markers.0 {
+            if is_in(state) { insert(&mut commands) } else { remove(&mut commands) }
+        }
     }
 
     fn mark(&mut self, entity: Entity, state: Named<StateId>, is_active: bool) {

@@ -10,11 +10,11 @@ use bevy_log::{error, warn};
 use demeanor::{Chart, Goto, Machine, Name, Save, TaskId, Value, limits};
 pub(crate) use run::{load, tick};
 
-use crate::{ChartAsset, asset::Subscription};
+use crate::{ChartAsset, subscription::Subscription};
 
 /// An entity's state machine.
 ///
-/// What is asked of it is carried out in order in the next
+/// Its events, changes of state, parameters and saves are taken in order in the next
 /// [`Tick`](crate::DemeanorSystems::Tick), however long the chart takes to load. Mistakes, such
 /// as an unknown name, are logged.
 #[derive(Component)]
@@ -35,6 +35,8 @@ enum Order {
     Send(String, Vec<(String, Value)>),
     Goto(String, Goto),
     Load(Box<Save>),
+    /// What follows is for another chart, and waits until that has loaded.
+    AwaitChart,
 }
 
 impl Agent {
@@ -61,9 +63,11 @@ impl Agent {
         &self.subscription.handle
     }
 
-    /// Swaps in another chart once that has loaded, as a reload does.
+    /// Swaps in another chart once that has loaded, as a reload does. What is asked after this
+    /// waits for it.
     pub fn set_chart(&mut self, chart: Handle<ChartAsset>) {
-        self.subscription = Subscription::new(chart);
+        (self.subscription, self.next_chart) = (Subscription::new(chart), None);
+        self.inbox.extend(self.machine.is_some().then_some(Order::AwaitChart));
     }
 
     /// The machine, for its states, parameters, clips, saves and explanations. It is `None` until
@@ -137,12 +141,11 @@ impl Agent {
         }
     }
 
-    /// Ends a task. It does nothing if the task is not running, so a late result never reaches
-    /// another state's tree.
-    pub fn finish_task(&mut self, task: impl Name, succeeded: bool) {
-        if let Some(Err(error)) = self.machine.as_mut().map(|it| it.finish_task(task, succeeded)) {
-            error!("{error}");
-        }
+    /// Ends a task. Returns `false`, and does nothing, if it is not running: a late result never
+    /// reaches another state's tree.
+    pub fn finish_task(&mut self, task: impl Name, succeeded: bool) -> bool {
+        let outcome = self.machine.as_mut().map(|machine| machine.finish_task(task, succeeded));
+        outcome.is_some_and(|it| it.inspect_err(|error| error!("{error}")) == Ok(true))
     }
 
     pub(crate) fn machine_mut(&mut self) -> Option<&mut Machine> {

@@ -9,7 +9,7 @@ use bevy_time::Time;
 use demeanor::{ActionId, Chart, Cx, GuardId, Host, Machine, Named, TaskId, TaskStatus, What};
 
 use super::{Agent, Order};
-use crate::{ChartAsset, asset::ClipLengths, report::Reporter};
+use crate::{ChartAsset, report::Reporter, subscription::ClipLengths};
 
 pub(crate) fn load(
     assets: Res<Assets<ChartAsset>>,
@@ -24,46 +24,66 @@ pub(crate) fn load(
     }
 }
 
-pub(crate) fn tick(
-    time: Res<Time>,
-    mut agents: Query<(Entity, &mut Agent)>,
-    mut out: Reporter,
-    #[cfg(feature = "inspector")] watcher: crate::inspector::Watcher,
-) {
-    for (entity, agent) in &mut agents {
-        let Agent { machine: Some(machine), next_chart, inbox, answers, running, .. } =
-            agent.into_inner()
-        else {
-            continue;
-        };
-        let old = Arc::clone(machine.chart());
-        let charts = [next_chart.take().unwrap_or_else(|| Arc::clone(&old)), old];
-        running.clear();
-        let mut game = Game { entity, charts: &charts, answers, running, out: &mut out };
-        let log = |error: demeanor::Error| error!("agent {entity}: {error}");
-        if !Arc::ptr_eq(&charts[0], &charts[1]) {
-            machine.reload(Arc::clone(&charts[0]), &mut game).unwrap_or_else(log);
-            game.mark_renamed(machine);
-        }
-        inbox.drain(..).for_each(|order| game.carry_out(order, machine).unwrap_or_else(log));
-        machine.tick(time.delta(), &mut game).unwrap_or_else(log);
-        #[cfg(feature = "inspector")]
-        if let Some((inspector, name)) = watcher.of(entity) {
-            inspector.watch(&name, machine, &mut game);
+pub(crate) fn tick(time: Res<Time>, mut agents: Query<(Entity, &mut Agent)>, mut out: Reporter) {
+    for (entity, mut agent) in &mut agents {
+        let (next_chart, mut inbox) = (agent.next_chart.take(), std::mem::take(&mut agent.inbox));
+        agent.running.clear();
+        agent.run(entity, next_chart.clone(), &mut out, |machine, game| {
+            let log = |error: demeanor::Error| error!("agent {entity}: {error}");
+            game.work_off(&mut inbox, machine);
+            if let Some(chart) = next_chart {
+                machine.reload(chart, game).map(drop).unwrap_or_else(log);
+                // A state that is kept under a new name neither exits nor enters.
+                game.has_stale_markers = true;
+                inbox.retain(|order| !matches!(order, Order::AwaitChart));
+                game.work_off(&mut inbox, machine);
+            }
+            machine.tick(time.delta(), game).unwrap_or_else(log);
+        });
+        agent.inbox = inbox;
+    }
+}
+
+impl Agent {
+    /// Lends out the machine, if there is one yet, with a host that reports what it does.
+    pub(crate) fn run(
+        &mut self,
+        entity: Entity,
+        next_chart: Option<Arc<Chart>>,
+        out: &mut Reporter,
+        call: impl FnOnce(&mut Machine, &mut Game),
+    ) {
+        let Self { machine: Some(machine), answers, running, .. } = self else { return };
+        let chart = Arc::clone(machine.chart());
+        let charts = &[next_chart.unwrap_or_else(|| Arc::clone(&chart)), chart];
+        let mut game = Game { entity, charts, answers, running, out, has_stale_markers: false };
+        call(machine, &mut game);
+        if game.has_stale_markers {
+            out.mark_anew(entity, |state| machine.is_in(state));
         }
     }
 }
 
 /// The world, as one agent's machine sees it.
-struct Game<'a, 'w, 's> {
+pub(crate) struct Game<'a, 'w, 's> {
     entity: Entity,
     charts: &'a [Arc<Chart>],
     answers: &'a [(String, bool)],
     running: &'a mut Vec<TaskId>,
     out: &'a mut Reporter<'w, 's>,
+    has_stale_markers: bool,
 }
 
 impl Game<'_, '_, '_> {
+    fn work_off(&mut self, inbox: &mut Vec<Order>, machine: &mut Machine) {
+        let end = inbox.iter().position(|order| matches!(order, Order::AwaitChart));
+        for order in inbox.drain(..end.unwrap_or(inbox.len())) {
+            if let Err(error) = self.carry_out(order, machine) {
+                error!("agent {}: {error}", self.entity);
+            }
+        }
+    }
+
     fn carry_out(&mut self, order: Order, machine: &mut Machine) -> demeanor::Result<()> {
         match order {
             Order::Set(param, value) => machine.set(param, value),
@@ -78,16 +98,10 @@ impl Game<'_, '_, '_> {
             Order::Load(save) => {
                 let adjustments = machine.load(&save, self)?;
                 adjustments.iter().for_each(|it| warn!("agent {}: {it}", self.entity));
-                self.out.mark_anew(self.entity, machine);
+                self.out.mark_anew(self.entity, |state| machine.is_in(state));
                 Ok(())
             }
-        }
-    }
-
-    /// A state that a reload kept under a new name neither exits nor enters.
-    fn mark_renamed(&mut self, machine: &Machine) {
-        if machine.chart().def().root.all().any(|state| !state.formerly.is_empty()) {
-            self.out.mark_anew(self.entity, machine);
+            Order::AwaitChart => Ok(()),
         }
     }
 
@@ -102,6 +116,7 @@ impl Host for Game<'_, '_, '_> {
     }
 
     fn exit(&mut self, cx: &mut Cx) {
+        self.has_stale_markers |= self.out.is_marked(cx.state());
         self.report(What::Exited(cx.state()));
     }
 
@@ -110,7 +125,7 @@ impl Host for Game<'_, '_, '_> {
     }
 
     fn start_task(&mut self, task: Named<TaskId>, _: &mut Cx) {
-        self.report(What::StartedTask(task));
+        self.report(What::TaskStarted(task));
     }
 
     fn tick_task(&mut self, task: Named<TaskId>, _: &mut Cx) -> TaskStatus {
@@ -122,7 +137,7 @@ impl Host for Game<'_, '_, '_> {
         if let Some(position) = self.running.iter().position(|&running| running == task.id()) {
             self.running.swap_remove(position);
         }
-        self.report(What::AbortedTask(task));
+        self.report(What::TaskAborted(task));
     }
 
     fn guard(&self, guard: Named<GuardId>) -> bool {

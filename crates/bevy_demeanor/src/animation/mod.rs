@@ -12,7 +12,7 @@ use bevy_time::Time;
 use demeanor::Seconds;
 use rig::{Rig, Skeleton};
 
-use crate::{Agent, DemeanorSystems, asset::ClipLengths};
+use crate::{Agent, DemeanorSystems, subscription::ClipLengths};
 
 /// Plays the clips of the entity's [`Agent`] on the first `AnimationPlayer` at or below it. The
 /// agent waits for the clips to load, and takes their lengths from them.

@@ -111,3 +111,22 @@ fn in_fixed_update_the_clock_moves_in_fixed_steps() {
     assert_eq!(log_after(&mut app, 11), "+idle -idle +rush* shout*");
     assert_eq!(agent(&mut app, enemy).machine().unwrap().time(), Duration::from_millis(80));
 }
+
+#[test]
+fn a_marker_stays_while_any_state_of_its_name_is_active_and_goes_with_the_agent() {
+    let mut app = app();
+    let twins = spawn(
+        &mut app,
+        "
+        type: parallel
+        states:
+          left: { states: { rush: { transitions: [{ on: calm, to: rest }] }, rest: } }
+          right: { states: { rush: } }",
+    );
+    agent(&mut app, twins).send("calm");
+    app.update();
+    assert!(agent(&mut app, twins).is_in("rest") && app.world().get::<Rushing>(twins).is_some());
+    app.world_mut().entity_mut(twins).remove::<Agent>();
+    app.update();
+    assert!(app.world().get::<Rushing>(twins).is_none());
+}

@@ -75,3 +75,21 @@ fn a_model_is_loaded_from_beside_its_chart() {
     until(&mut app, |app| agent(app, duelist).machine().is_some());
     assert!(agent(&mut app, duelist).is_in("strike"));
 }
+
+#[test]
+fn what_is_asked_after_a_change_of_chart_waits_for_it() {
+    let mut app = crate::app();
+    let old = chart(&mut app, "states: { idle: , rest: }");
+    let new = app.world().resource::<Assets<ChartAsset>>().reserve_handle();
+    let enemy = app.world_mut().spawn(Agent::new(old)).id();
+    app.update();
+    let mut brain = agent(&mut app, enemy);
+    brain.goto("rest");
+    brain.set_chart(new.clone());
+    brain.goto("rush");
+    assert_eq!(log_after(&mut app, 3), "+idle -idle +rest");
+
+    let late = ChartAsset::parse("late.yaml", "states: { rest: , rush: }").unwrap();
+    app.world_mut().resource_mut::<Assets<ChartAsset>>().insert(&new, late).unwrap();
+    assert_eq!(log_after(&mut app, 1), "-rest +rush*");
+}

@@ -45,7 +45,7 @@ fn observed(mut app: App) -> App {
     log!(Entered "+" state, Exited "-" state, Action "" action, TaskStarted ">" task, TaskAborted "!" task);
     app.init_resource::<Log>()
         .add_state_marker::<Rushing>("rush")
-        .add_param("dist", |distance: &Distance| distance.0);
+        .feed_param("dist", |distance: &Distance| distance.0);
     app
 }
 

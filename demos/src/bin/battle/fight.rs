@@ -23,8 +23,8 @@ struct Dice(fastrand::Rng);
 pub fn plugin(app: &mut App) {
     app.insert_resource(Dice(fastrand::Rng::with_seed(1)))
         .add_state_marker::<Alive>("alive")
-        .add_param("dist", |soldier: &Soldier| soldier.dist)
-        .add_param("hp", |soldier: &Soldier| soldier.hp)
+        .feed_param("dist", |soldier: &Soldier| soldier.dist)
+        .feed_param("hp", |soldier: &Soldier| soldier.hp)
         .add_observer(strike)
         .add_systems(
             Update,
@@ -36,7 +36,7 @@ pub fn muster(world: &mut World, chart: &Handle<ChartAsset>, soldiers: usize, fi
     let mut rng = fastrand::Rng::with_seed(2);
     for (side, facing) in [(0, 1.0), (1, -1.0)] {
         let army =
-            world.spawn((Agents::new(chart.clone()).with_seed(side as u64), Side(side))).id();
+            world.spawn((AgentCrowd::new(chart.clone()).with_seed(side as u64), Side(side))).id();
         for number in 0..soldiers {
             let (rank, file) = ((number / files) as f32, (number % files) as f32);
             let place = vec2(-facing * (22.0 + 1.3 * rank), file - files as f32 / 2.0);
@@ -82,7 +82,7 @@ fn find_foes(
 /// The chart sets `speed`.
 fn advance(
     time: Res<Time>,
-    armies: Query<&Agents>,
+    armies: Query<&AgentCrowd>,
     mut soldiers: Query<(&mut Soldier, &Member), With<Alive>>,
 ) {
     for (mut soldier, member) in &mut soldiers {
@@ -104,8 +104,8 @@ fn strike(action: On<Action>, mut soldiers: Query<&mut Soldier>, mut dice: ResMu
     }
 }
 
-fn declare_victory(mut armies: Query<&mut Agents>, mut is_decided: Local<bool>) -> Result {
-    let mut crowds = armies.iter().filter_map(Agents::crowd);
+fn declare_victory(mut armies: Query<&mut AgentCrowd>, mut is_decided: Local<bool>) -> Result {
+    let mut crowds = armies.iter().filter_map(AgentCrowd::crowd);
     if !*is_decided && crowds.any(|it| !it.is_empty() && it.count_in("dead") == Ok(it.len())) {
         *is_decided = true;
         for mut army in &mut armies {

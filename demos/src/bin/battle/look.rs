@@ -60,7 +60,7 @@ fn dress(
     }
 }
 
-fn pose(armies: Query<&Agents>, mut soldiers: Query<(&Soldier, &Member, &mut Transform)>) {
+fn pose(armies: Query<&AgentCrowd>, mut soldiers: Query<(&Soldier, &Member, &mut Transform)>) {
     soldiers.par_iter_mut().for_each(|(soldier, member, mut transform)| {
         let clips = || armies.get(member.crowd()).ok()?.crowd()?.clips(member.id()?).ok();
         let mut hop_and_lean = Vec2::ZERO;
@@ -86,7 +86,7 @@ fn pose(armies: Query<&Agents>, mut soldiers: Query<(&Soldier, &Member, &mut Tra
 fn count(
     mut commands: Commands,
     panels: Query<(Entity, &Census)>,
-    armies: Query<(&Agents, &Side)>,
+    armies: Query<(&AgentCrowd, &Side)>,
 ) {
     for (entity, &Census(side)) in &panels {
         let army = armies.iter().find(|(_, other)| other.0 == side);
