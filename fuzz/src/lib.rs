@@ -63,7 +63,7 @@ fn run_alone_and_in_a_crowd(chart: &Arc<Chart>) -> Option<()> {
         assert_eq!(crowd.machine(agent).ok()?.checksum(), machine.checksum());
         use_machine(&machine);
     }
-    machine.reload(Arc::clone(&CHART), &mut ()).ok()
+    machine.reload(Arc::clone(&CHART), &mut ()).ok().map(drop)
 }
 
 /// Questions a machine, and checks that its save brings it back.

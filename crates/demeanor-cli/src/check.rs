@@ -9,6 +9,9 @@ use serde_json::{Value as Json, json};
 
 use crate::{console, input::Reader};
 
+/// The findings of one chart that are shown with their lines.
+const MOST_SHOWN: usize = 200;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The chart files
@@ -33,8 +36,12 @@ pub fn check(options: &Options) -> bool {
         warnings += findings.iter().filter(|finding| !is_error(finding)).count();
         objects.extend(findings.iter().map(|finding| object(finding, &source)));
         if !options.json && !findings.is_empty() {
+            let left_out = findings.split_off(findings.len().min(MOST_SHOWN)).len();
             findings.iter_mut().for_each(|it| it.problem.message += &format!(" [{}]", it.code));
             console::report(&source.report(findings.iter().map(|it| &it.problem), true));
+            if left_out > 0 {
+                console::report(&format!("… and {left_out} more, which --json lists"));
+            }
         }
     }
     let count =

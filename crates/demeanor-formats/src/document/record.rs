@@ -1,6 +1,6 @@
 //! Values with a fixed set of keys.
 
-use demeanor::{Diagnostic, Place, def::Text};
+use demeanor::{Diagnostic, Place, def::Text, tooling::nearest};
 use serde_json::{Map, Value as Json, json};
 
 use super::{
@@ -115,7 +115,7 @@ pub(super) fn names<R: Record>() -> Vec<&'static str> {
 fn unknown_key(record: &str, key: &Text, value: &Node, known: &[&str]) -> Diagnostic {
     let problem =
         Diagnostic::unknown(&format!("{record} key"), key, known.iter().copied()).at(key.place());
-    let has_guess = problem.help.as_ref().is_some_and(|help| help.starts_with("did you mean"));
+    let has_guess = nearest(key, known).is_some();
     let synonyms = [
         ("event", "on"),
         ("guard", "if"),

@@ -17,6 +17,7 @@ use crate::problems::Problems;
 const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
 
 pub(crate) fn read(text: &str) -> Result<ChartDef, Vec<Diagnostic>> {
+    check_namespaces(text)?;
     let document = Document::parse(text).map_err(|error| {
         let place = Place { line: error.pos().row, column: error.pos().col, width: 1 };
         let message = error.to_string().replace(&format!(" at {}", error.pos()), "");
@@ -39,6 +40,18 @@ pub(crate) fn read(text: &str) -> Result<ChartDef, Vec<Diagnostic>> {
         );
     }
     reader.problems.or(def)
+}
+
+/// The XML parser compares each prefix with all the others.
+fn check_namespaces(text: &str) -> Result<(), Vec<Diagnostic>> {
+    const MOST: usize = 256;
+    let prefixes = text.split("xmlns:").skip(1).filter_map(|rest| rest.split('=').next());
+    if prefixes.collect::<HashSet<_>>().len() <= MOST {
+        return Ok(());
+    }
+    let problem =
+        Diagnostic::new(format!("the document has more than the limit of {MOST} namespaces"));
+    Err(vec![problem.help("remove the `xmlns:` attributes that it does not use")])
 }
 
 struct Reader<'a> {

@@ -77,13 +77,14 @@ pub(super) fn rows(sheet: &Sheet, header: &Header, problems: &mut Problems) -> V
 
 /// A cell holds several transitions on several lines, or between semicolons.
 fn entries(text: &str) -> Vec<&str> {
-    let separators = |line: &str| {
+    let of_line = |line| {
         // After a `/`, semicolons may just as well part the actions.
         let parts = cell::split(line, |c| c == ';');
-        parts.iter().skip(1).all(|part| part.contains(['[', '/']))
-            || !parts.first().is_some_and(|it| it.contains('/'))
+        let are_entries = parts.iter().skip(1).all(|part| part.contains(['[', '/']))
+            || !parts.first().is_some_and(|it| it.contains('/'));
+        if are_entries { parts } else { vec![str::trim(line)] }
     };
-    text.lines().flat_map(|line| cell::split(line, |c| c == ';' && separators(line))).collect()
+    text.lines().flat_map(of_line).collect()
 }
 
 /// `head [guard] / actions`, where each part may be missing.
@@ -108,7 +109,8 @@ impl<'a> Entry<'a> {
         match rest.trim().strip_prefix('/') {
             Some(actions) => Some(Self { head, guard, actions }),
             None if rest.trim().is_empty() => Some(Self { head, guard, actions: "" }),
-            None if head.trim().is_empty() => {
+            // The guard may come first, but only one.
+            None if head.trim().is_empty() && !rest.contains('[') => {
                 Self::of(rest.trim(), is_target, states).map(|it| Self { guard, ..it })
             }
             None => None,

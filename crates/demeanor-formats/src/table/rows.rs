@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use demeanor::{Diagnostic, Place, def::Text, limits};
+use demeanor::{Diagnostic, def::Text, limits, tooling::nearest};
 
 use super::{
     cell::{self, Shape},
@@ -29,7 +29,10 @@ pub(super) struct Row {
 #[derive(Default)]
 struct State {
     name: Text,
-    keys: Vec<(Text, Node)>,
+    /// Each key with its value from each row that has one.
+    keys: Vec<(Text, Vec<Node>)>,
+    /// The names under those keys that add up.
+    names: HashSet<(&'static str, String)>,
     /// The cells that its keys came from, since a merged one comes again in each row.
     seen: HashSet<(&'static str, String)>,
     transitions: Vec<Node>,
@@ -138,28 +141,27 @@ impl Builder<'_> {
 
     /// A key that stands in several rows adds up, where it can.
     fn set(&mut self, state: usize, key: &'static str, text: &Text, node: Node) {
-        let State { keys, seen, .. } = &mut self.states[state];
+        let State { keys, names, seen, .. } = &mut self.states[state];
         if !seen.insert((key, text.to_string())) {
             return;
         }
+        let is_new = |(name, _): &&(Text, Node)| names.insert((key, name.to_string()));
+        let are_new = node.pairs().iter().filter(is_new).count() == node.pairs().len();
         let Some((_, earlier)) = keys.iter_mut().find(|(other, _)| other.as_str() == key) else {
-            return keys.push((Text::new(key, text.place()), node));
+            return keys.push((Text::new(key, text.place()), vec![node]));
         };
-        earlier.content = match (Shape::of(key), &earlier.content, &node.content) {
-            (Shape::Actions, ..) => Content::List([earlier.items(), node.items()].concat().into()),
-            (Shape::Pairs, Content::Map(old), Content::Map(new))
-                if key != "tree"
-                    && !new.iter().any(|(name, _)| old.iter().any(|(it, _)| it == name)) =>
-            {
-                Content::Map([&old[..], new].concat().into())
+        match (Shape::of(key), &earlier[0].content, &node.content) {
+            (Shape::Actions, ..) => earlier.push(node),
+            (Shape::Pairs, Content::Map(_), Content::Map(_)) if key != "tree" && are_new => {
+                earlier.push(node)
             }
             _ => {
-                let row = earlier.place.map_or(0, |place: Place| place.line);
+                let row = earlier[0].place.map_or(0, |place| place.line);
                 let problem =
                     Diagnostic::new(format!("`{key}` was given another value in row {row}"));
-                return self.problems.push(problem.at(text.place()).help("keep one of the two"));
+                self.problems.push(problem.at(text.place()).help("keep one of the two"));
             }
-        };
+        }
     }
 
     /// Whatever stands in the `state` column becomes a state, so a slip there would go unnoticed.
@@ -200,9 +202,8 @@ impl Builder<'_> {
             {
                 continue;
             }
-            let names = self.states.iter().map(|state| state.name.as_str());
-            let help = Diagnostic::unknown("state", &target, names).help.unwrap_or_default();
-            if !help.starts_with("did you mean") {
+            let names: Vec<&str> = self.states.iter().map(|state| state.name.as_str()).collect();
+            if nearest(&target, &names).is_none() {
                 let warning = Diagnostic::new(format!(
                     "`{target}` has no row, and is added as an empty state"
                 ));
@@ -215,8 +216,9 @@ impl Builder<'_> {
     }
 
     fn node(&mut self, state: usize) -> Node {
-        let State { name, mut keys, transitions, children, .. } =
+        let State { name, keys, transitions, children, .. } =
             std::mem::take(&mut self.states[state]);
+        let mut keys: Vec<(Text, Node)> = keys.into_iter().map(added_up).collect();
         let place = name.place();
         let children =
             children.into_iter().map(|child| (self.states[child].name.clone(), self.node(child)));
@@ -227,6 +229,17 @@ impl Builder<'_> {
         ));
         Node { place, content: Content::Map(keys.into()) }
     }
+}
+
+fn added_up((key, values): (Text, Vec<Node>)) -> (Text, Node) {
+    let content = match (&values[..], Shape::of(&key)) {
+        ([only], _) => only.content.clone(),
+        (_, Shape::Actions) => {
+            Content::List(values.iter().flat_map(Node::items).cloned().collect())
+        }
+        _ => Content::Map(values.iter().flat_map(Node::pairs).cloned().collect()),
+    };
+    (key, Node { place: values[0].place, content })
 }
 
 /// States and transitions both have a `type` and a `fade`.

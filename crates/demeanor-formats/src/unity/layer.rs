@@ -203,9 +203,14 @@ impl Reader<'_> {
         let Some(inside) = inside else { return Ok(def) };
         let own_entry = map.paths[&machine.id].clone();
         let exit = if is_top { own_entry.clone() } else { format!("{path}/{}", inside.exit) };
+        let pairs = machine.list("m_StateMachineTransitions");
+        let pairs: HashMap<i64, Object> =
+            pairs.filter_map(|it| Some((it.reference("first")?.id, it))).collect();
         for child in &inside.parts {
             def.states.push(match child.inside {
-                Some(_) => self.sub_machine(child, machine, (&own_entry, &exit), map)?,
+                Some(_) => {
+                    self.sub_machine(child, pairs.get(&child.object.id), (&own_entry, &exit), map)?
+                }
                 None => self.state(child, &exit, map)?,
             });
         }
@@ -232,20 +237,17 @@ impl Reader<'_> {
         Ok(def)
     }
 
-    /// Reaching its Exit node completes it, and its own transitions then say where to go.
+    /// Reaching its Exit node completes it, and the transitions in its `pair` then say where to go.
     fn sub_machine(
         &mut self,
         part: &Part,
-        parent: &Object,
+        pair: Option<&Object>,
         (entry, exit): (&str, &str),
         map: &mut Map,
     ) -> Result<StateDef, Diagnostic> {
         let mut def = self.machine(part, false, map)?;
-        let is_own =
-            |pair: &Object| pair.reference("first").is_some_and(|it| it.id == part.object.id);
-        let pair = parent.list("m_StateMachineTransitions").find(is_own);
         let listed =
-            pair.map(|pair| self.listed(&pair, "second", None)).transpose()?.unwrap_or_default();
+            pair.map(|pair| self.listed(pair, "second", None)).transpose()?.unwrap_or_default();
         if def.states.last().is_some_and(|last| last.kind.is_some()) {
             def.transitions =
                 self.transitions(listed, &Source::Node { exit, on: Some("done") }, &part.name, map);

@@ -1,6 +1,6 @@
 //! What a state plays.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use demeanor::{ClipDef, Diagnostic, MotionDef};
 
@@ -62,7 +62,8 @@ impl Reader<'_> {
         if reference.is_none() {
             return Ok(Played { def: None, seconds: per_round(STAND_IN_SECONDS) });
         }
-        let tree = self.objects.get(reference.clone(), state)?.filter(|it| it.class == BLEND_TREE);
+        let tree = reference.clone().filter(|it| self.objects.is_of(BLEND_TREE, it));
+        let tree = self.objects.get(tree, state)?;
         let (mut def, seconds) =
             match tree.map(|tree| self.blend(&tree, &name)).transpose()?.flatten() {
                 Some(blend) => blend,
@@ -92,6 +93,7 @@ impl Reader<'_> {
             self.number_param(tree.text("m_BlendParameter")).filter(|_| !tree.flag("m_BlendType"));
         let Some(position) = position else { return Ok(None) };
         let (mut points, mut shortest) = (Vec::<(f32, String)>::new(), f32::INFINITY);
+        let mut thresholds = HashSet::new();
         for child in tree.list("m_Childs") {
             let at = child.number("m_Threshold");
             if child.number("m_TimeScale") != 1.0
@@ -104,7 +106,8 @@ impl Reader<'_> {
                     &child,
                 );
             }
-            if points.iter().any(|(other, _)| *other == at) {
+            // Adding zero makes one number of -0.0 and 0.0.
+            if !thresholds.insert((at + 0.0).to_bits()) {
                 self.note("a blend's second clip at one threshold is left out", state, &child);
                 continue;
             }

@@ -1,6 +1,9 @@
 //! The objects in one of Unity's files, each parsed when it is first wanted.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::Cell,
+    collections::{HashMap, HashSet},
+};
 
 use demeanor::{Diagnostic, Place, def::Text};
 
@@ -10,6 +13,9 @@ pub(super) struct Objects<'a> {
     text: &'a str,
     entries: Vec<Entry<'a>>,
     by_id: HashMap<i64, usize>,
+    /// The bytes that may still be parsed. An object counts each time that it is referred to, and
+    /// a tiny one as the 256 that it takes to start.
+    room: Cell<usize>,
 }
 
 struct Entry<'a> {
@@ -66,7 +72,7 @@ impl<'a> Objects<'a> {
         }
         let by_id =
             entries.iter().enumerate().map(|(position, entry)| (entry.id, position)).collect();
-        Ok(Self { text, entries, by_id })
+        Ok(Self { text, entries, by_id, room: Cell::new(8 * text.len() + (4 << 20)) })
     }
 
     pub fn has_kind(&self, kind: &str) -> bool {
@@ -97,7 +103,19 @@ impl<'a> Objects<'a> {
             user.problem(&format!("this refers to the object {id}, which is not in the file"))
                 .help(help)
         })?;
-        self.entries[*position].parse().map(Some)
+        let entry = &self.entries[*position];
+        self.room.set(self.room.get().checked_sub(entry.body.len().max(256)).ok_or_else(|| {
+            let problem = user
+                .problem("the same objects are used so often that the chart would be too large");
+            problem.help("the file may be badly merged; open it in Unity and save it again")
+        })?);
+        entry.parse().map(Some)
+    }
+
+    /// Whether a reference is to an object of this class, in this file.
+    pub fn is_of(&self, class: u32, reference: &Reference) -> bool {
+        let position = self.by_id.get(&reference.id).filter(|_| reference.guid.is_none());
+        position.is_some_and(|&position| self.entries[position].class == class)
     }
 }
 

@@ -10,6 +10,9 @@ use super::{
 };
 use crate::nesting::{Nesting, ROOT};
 
+/// A transition with more targets is taken to leave every state, rather than tried against each.
+const MOST_TARGETS: usize = 64;
+
 impl Checker<'_> {
     /// Returns which states can be active.
     pub(super) fn reach(&mut self, live: &LiveWays) -> Vec<bool> {
@@ -69,12 +72,13 @@ impl Checker<'_> {
 
     fn may_leave(&self, leaf: usize, live: &Live) -> bool {
         let outline = self.outline;
-        live.way.targets.iter().any(|&target| {
-            let restarts = live.way.restarts
-                || target != live.link.source && outline.covers(target, live.link.source);
-            outline.excludes(leaf, target)
-                || restarts && target != leaf && outline.covers(target, leaf)
-        })
+        live.way.targets.len() > MOST_TARGETS
+            || live.way.targets.iter().any(|&target| {
+                let restarts = live.way.restarts
+                    || target != live.link.source && outline.covers(target, live.link.source);
+                outline.excludes(leaf, target)
+                    || restarts && target != leaf && outline.covers(target, leaf)
+            })
     }
 
     /// It errs towards too many: a region may be entered by default whenever another is entered.

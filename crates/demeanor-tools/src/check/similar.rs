@@ -8,26 +8,25 @@ use demeanor::{
 };
 
 use super::Checker;
+use crate::nesting::ROOT;
 
 impl Checker<'_> {
     /// `def` still has its templates, which tells the states that were written out in full.
     pub(super) fn similar_states(&mut self, def: &ChartDef) {
-        fn collect(state: &StateDef, path: &str, found: &mut HashSet<String>) {
-            for child in &state.states {
-                let path = format!("{path}{}", child.name);
-                collect(child, &format!("{path}/"), found);
-                found.extend((child.template.is_none() && child.states.is_empty()).then_some(path));
-            }
+        let (states, mut written_out) = (&self.outline.states, HashSet::new());
+        let mut open = vec![(&def.root, ROOT)];
+        while let Some((written, state)) = open.pop() {
+            let is_leaf = state != ROOT && written.states.is_empty();
+            written_out.extend((is_leaf && written.template.is_none()).then_some(state));
+            let numbers =
+                std::iter::successors(Some(state + 1), |&child| Some(states.get(child)?.end));
+            open.extend(written.states.iter().zip(numbers));
         }
-        let mut written_out = HashSet::new();
-        collect(&def.root, "", &mut written_out);
 
         // States with the same keys, each with its values.
         let mut groups: BTreeMap<Vec<String>, Vec<(usize, Vec<String>)>> = BTreeMap::new();
         for (state, it) in self.outline.states.iter().enumerate() {
-            if written_out.contains(&self.outline.path(state))
-                && !self.allows("similar-states", state)
-            {
+            if written_out.contains(&state) && !self.allows("similar-states", state) {
                 let (keys, values) = keys_and_values(it.def).into_iter().unzip();
                 groups.entry(keys).or_default().push((state, values));
             }

@@ -93,9 +93,8 @@ impl Events {
     /// The event with the longest name that `name` is, or continues after a dot.
     pub fn nearest(&self, name: &str) -> u32 {
         let starts = name.rmatch_indices('.').map(|(dot, _)| &name[..dot]);
-        let longest = self.names.longest();
         let mut candidates =
-            std::iter::once(name).chain(starts).filter(|start| start.len() <= longest);
+            std::iter::once(name).chain(starts).filter(|start| self.names.may_have(start));
         candidates.find_map(|start| self.names.first(start)).unwrap_or(Self::OTHER)
     }
 

@@ -1,5 +1,5 @@
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     hash::{BuildHasherDefault, Hasher},
 };
 
@@ -12,7 +12,7 @@ pub(crate) struct Names {
     by_text: HashMap<Box<str>, Vec<u32>>,
     /// `None` where several entries have the key, so that the text has to decide.
     by_key: HashMap<Key, Option<u32>, BuildHasherDefault<KeyHasher>>,
-    longest: usize,
+    lengths: BTreeSet<usize>,
 }
 
 impl Names {
@@ -26,7 +26,7 @@ impl Names {
     /// Adds an entry that cannot be looked up.
     pub fn push_unlisted(&mut self, name: &str) -> u32 {
         self.list.push((name.into(), Key::of(name)));
-        self.longest = self.longest.max(name.len());
+        self.lengths.insert(name.len());
         self.list.len() as u32 - 1
     }
 
@@ -66,9 +66,9 @@ impl Names {
         self.list.len()
     }
 
-    /// The length in bytes of the longest name.
-    pub fn longest(&self) -> usize {
-        self.longest
+    /// Whether any name is as long as this one, which is quicker to tell than whether it is there.
+    pub fn may_have(&self, name: &str) -> bool {
+        self.lengths.contains(&name.len())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {

@@ -6,21 +6,24 @@
 //! [`Chart::new`]: crate::Chart::new
 
 mod animation;
-mod decisions;
 mod edit;
+mod filler;
 mod fluent;
 mod infer;
+mod pick;
 mod template;
 mod text;
 mod transition_builder;
+mod tree;
 pub(crate) mod unnamed;
 
 pub use animation::{ClipDef, MotionDef};
-pub use decisions::{NodeDef, NodeKind, OptionDef, PickDef, Policies};
 pub(crate) use edit::Editor;
+pub use pick::{OptionDef, PickDef, Policies};
 pub(crate) use template::expand;
 pub use text::Text;
 pub use transition_builder::{TransitionBuilder, from, from_any};
+pub use tree::{NodeDef, NodeKind};
 
 use std::{collections::HashSet, fmt};
 
