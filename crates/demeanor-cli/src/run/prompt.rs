@@ -23,8 +23,9 @@ pub fn converse(runner: &mut Runner) -> rustyline::Result<()> {
         match editor.readline(&console::harmless(&format!("{}> ", leaves.join(" + ")))) {
             Err(ReadlineError::Eof) => break,
             Err(ReadlineError::Interrupted) => {}
-            line => {
-                if runner.line(&line?, number).is_break() {
+            // What is pasted may have several lines.
+            text => {
+                if text?.lines().try_for_each(|line| runner.line(line, number)).is_break() {
                     break;
                 }
             }
