@@ -11,7 +11,7 @@ mkdir -p "$built"
 printf '#!/bin/sh\nRUSTC_BOOTSTRAP=1 exec rustdoc "$@"\n' >"$built/unstable-rustdoc"
 chmod +x "$built/unstable-rustdoc"
 RUSTDOC=$built/unstable-rustdoc RUSTDOCFLAGS='-Zunstable-options --output-format json' \
-  cargo doc --locked --quiet --no-deps --all-features
+  cargo doc --locked --quiet --no-deps --workspace --lib --examples --all-features
 
 for listing in api/*.txt; do
   current=$(cargo run --locked --quiet --package demeanor-api "$built/doc/$(basename "$listing" .txt).json")

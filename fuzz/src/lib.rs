@@ -8,7 +8,7 @@ use demeanor_tools::Diagram;
 
 /// A chart that uses most features, for scripts and saves to work on.
 pub static CHART: LazyLock<Arc<Chart>> = LazyLock::new(|| {
-    let text = include_str!("../../crates/demeanor-cli/tests/cli/version-1/chart.yaml");
+    let text = include_str!("../../crates/demeanor/tests/engine/version-1/chart.yaml");
     Source::new("chart.yaml", text).chart(Format::Yaml).expect("a stored chart opens")
 });
 

@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Ok(save) if machine.load(&save, &mut ()).is_ok() => {
             for dt in [0.0, 0.5, 10.0] {
                 use_machine(&machine);
-                _ = (machine.tick(dt, &mut ()), machine.send("pause", &mut ()));
+                _ = (machine.tick(dt, &mut ()), machine.send("stun", &mut ()));
             }
         }
         outcome => assert!(outcome.err().is_none_or(|error| !error.to_string().is_empty())),
@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut crowd = Crowd::new(Arc::clone(&CHART));
     if serde_json::from_str(text).is_ok_and(|save| crowd.load(&save).is_ok()) {
         crowd.spawn();
-        _ = (crowd.tick(0.5), crowd.broadcast("pause"), crowd.tick(10.0));
+        _ = (crowd.tick(0.5), crowd.broadcast("stun"), crowd.tick(10.0));
         crowd
             .agents()
             .filter_map(|agent| crowd.machine(agent).ok())

@@ -64,7 +64,8 @@ pub fn convert(Convert { chart, output, reader }: &Convert) -> Result<(), FileEr
     let losses = [
         (has_comments, "comments are not carried over"),
         (
-            Format::of(output)?.is_table() && !input.def.templates.is_empty(),
+            !matches!(Format::of(output)?, Format::Yaml | Format::Json)
+                && !input.def.templates.is_empty(),
             "a table has the templates written out in the states that use them",
         ),
         (

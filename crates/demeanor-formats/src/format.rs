@@ -64,9 +64,4 @@ impl Format {
             }
         }
     }
-
-    /// Whether it has rows and columns.
-    pub fn is_table(self) -> bool {
-        matches!(self, Self::Csv | Self::Xlsx | Self::Markdown)
-    }
 }

@@ -88,6 +88,7 @@ impl ChartBuilder {
 
     /// Adds a piece of a chart. Its root's states and transitions go to `state`, or to the root.
     /// Any other key of the piece's root is an error.
+    #[doc(hidden)]
     pub fn add_piece(mut self, state: Option<impl Name>, mut piece: ChartDef) -> Self {
         let state = state.as_ref().map(Name::name);
         self.editor.def.params.append(&mut piece.params);

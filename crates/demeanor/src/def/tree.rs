@@ -37,6 +37,7 @@ macro_rules! node_kinds {
             $(#[doc = $meaning] $(#[$default])? $kind,)*
         }
 
+        #[doc(hidden)]
         impl NodeKind {
             /// Every kind.
             pub const ALL: &[Self] = &[$(Self::$kind),*];

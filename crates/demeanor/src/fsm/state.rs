@@ -107,9 +107,16 @@ pub trait PerFrame: 'static {
 }
 
 /// How an [`Fsm`](crate::Fsm) is lent its owner: [`Owned`] or [`Borrowed`].
-pub trait Lend<T>: 'static {
+pub trait Lend<T>: sealed::Lend + 'static {
     /// The type that hooks are passed.
     type Owner<'a>;
+}
+
+mod sealed {
+    pub trait Lend {}
+
+    impl Lend for super::Owned {}
+    impl Lend for super::Borrowed {}
 }
 
 /// The owner is a `T`, which borrows nothing.
