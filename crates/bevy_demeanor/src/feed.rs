@@ -5,10 +5,7 @@ use bevy_ecs::{prelude::*, schedule::ScheduleLabel};
 use bevy_log::warn;
 use demeanor::{Name, TaskStatus, Value};
 
-use crate::{
-    Agent, AgentCrowd, Member,
-    report::{Marker, Markers},
-};
+use crate::{Agent, AgentCrowd, Member, report::Markers};
 
 /// Runs in [`Feed`](crate::DemeanorSystems::Feed), whichever schedule that is in.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +42,7 @@ pub trait DemeanorAppExt {
 
 impl DemeanorAppExt for App {
     fn add_state_marker<M: Component + Default>(&mut self, state: impl Name) -> &mut Self {
-        self.world_mut().get_resource_or_init::<Markers>().0.push(Marker::new::<M>(state.name()));
+        self.world_mut().get_resource_or_init::<Markers>().add::<M>(state.name());
         self
     }
 

@@ -88,6 +88,18 @@ fn a_loaded_save_moves_the_markers_and_enters_nothing() {
 }
 
 #[test]
+fn a_marker_for_two_states_is_there_while_either_is_active() {
+    let mut app = app();
+    app.add_state_marker::<Rushing>("charge");
+    let enemy = spawn(&mut app, "states: { charge: , rush: , idle: }");
+    for (state, is_marked) in [("rush", true), ("charge", true), ("idle", false), ("rush", true)] {
+        agent(&mut app, enemy).goto(state);
+        app.update();
+        assert_eq!(app.world().get::<Rushing>(enemy).is_some(), is_marked, "in {state}");
+    }
+}
+
+#[test]
 fn an_observer_may_despawn_the_agent() {
     let mut app = app();
     let enemy = spawn(&mut app, ENEMY);
