@@ -307,3 +307,14 @@ states:
         ]
     );
 }
+
+#[test]
+fn names_that_are_alike_on_purpose_are_no_typos() {
+    let chart = "events: { attack: { buffer: 1s } }
+clips: { WalkR: { loop: false }, step_r: { loop: false } }
+states:
+  a: { clip: WalkL, enter: [raise opened, raise died], transitions: [{ on: [attack.a, open, die], to: b }] }
+  b: { clip: step_l, tree: { sequence: [do: raise success] }, transitions: [{ on: success, to: c }] }
+  c: { tree: { task: aim }, transitions: [{ on: [failed, failure], to: a }] }";
+    assert_eq!(found("likely-typo", chart), [""; 0]);
+}
