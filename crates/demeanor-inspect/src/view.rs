@@ -35,7 +35,7 @@ pub(crate) fn view(frames: &[Arc<Frame>], position: usize, why: Option<&str>) ->
         "id": id,
         "position": position,
         "frames": frames.len(),
-                "chart": machine.chart().tag(),
+        "chart": machine.chart().tag(),
         "time": machine.time().as_secs_f64(),
         "span": ([&frames[0], &frames[frames.len() - 1]].map(|frame| frame.machine.time().as_secs_f64())),
         "isFinished": machine.is_finished(),
@@ -106,8 +106,8 @@ fn actions(frames: &[Arc<Frame>]) -> Vec<usize> {
 fn log(frames: &[Arc<Frame>], position: usize) -> Vec<Json> {
     let entries = |frames| {
         notes(frames).map(|(frame, time, verb, subject)| {
-        json!({ "frame": frame, "time": time.as_secs_f64(), "verb": verb, "subject": subject })
-    })
+            json!({ "frame": frame, "time": time.as_secs_f64(), "verb": verb, "subject": subject })
+        })
     };
     let mut log: Vec<Json> = entries(&frames[..=position]).rev().take(LOG_LENGTH).collect();
     log.reverse();

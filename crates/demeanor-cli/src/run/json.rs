@@ -33,10 +33,10 @@ pub fn line(machine: &Machine, log: &[LogEntry], why: Option<Vec<Explanation>>) 
 
 fn clip(playing: Playing) -> Json {
     let mut object = json!({
-    "layer": playing.layer.name(),
-    "name": playing.clip.name(),
-    "weight": value(playing.weight.into()),
-    "time": value(playing.time.into()),
+        "layer": playing.layer.name(),
+        "name": playing.clip.name(),
+        "weight": value(playing.weight.into()),
+        "time": value(playing.time.into()),
     });
     if playing.layer_weight < 1.0 {
         object["layer-weight"] = value(playing.layer_weight.into());
