@@ -9,7 +9,7 @@ use demeanor_fuzz::{CHART, use_machine};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut machine = Machine::new(Arc::clone(&CHART));
-    match Source::new("save.json", text).save() {
+    match Source::new("save.json", text).read_save() {
         Ok(save) if machine.load(&save, &mut ()).is_ok() => {
             for dt in [0.0, 0.5, 10.0] {
                 use_machine(&machine);

@@ -157,13 +157,40 @@ namespace Demeanor.Tests
             using var brain = new StateMachine<Enemy>(enemy, first).Bind(Mode.Idle, new Logged("idle")).Bind(Mode.Rush, new Logged("rush"));
             brain.AddState(Mode.StandWait).AddAnyTransition(Mode.StandWait, on: Signal.Hit).Start();
             brain.Chart.Dispose();
-            Assert.Equal(0, brain.Reload(second).Length);
+            Assert.Equal("dropped the code for `rush`, which the chart has no place for", string.Join(";", brain.Reload(second)));
             brain.Send("hit");
             Assert.Equal(("+idle -idle", "stand_wait"), (enemy.TakeLog(), brain.CurrentPath));
             brain.Reload(first);
             brain.ChangeState(Mode.Rush);
             Assert.Equal("+rush", enemy.TakeLog());
             Assert.Equal(true, brain.Reload(second)[0].Contains("dropped the state `rush`"));
+        }
+
+        public static void CodeOutlastsReloadsAndEditsAndFollowsAMovedState()
+        {
+            var enemy = new Enemy();
+            using Chart first = Chart.Parse("states: { idle: { transitions: [{ on: hit, if: sees(), to: idle }] }, rush: }");
+            using Chart second = Chart.Parse("states: { idle: }"), third = Chart.Parse("states: { idle: , alive: { states: { rush: } }, flee: }");
+            using var brain = new StateMachine<Enemy>(enemy, first).Bind(Mode.Rush, new Logged("rush")).BindGuard("sees", _ => true);
+            brain.Start();
+            brain.RemoveTransition(Mode.Idle).Reload(second);
+            brain.AddState("flee").Reload(third);
+            brain.AddTransition(Mode.Idle, Mode.Rush, on: Signal.Alarm, keys: "if: sees()").Send(Signal.Alarm);
+            Assert.Equal(("+rush", "alive/rush"), (enemy.TakeLog(), brain.CurrentPath));
+        }
+
+        public static void AMachineKnowsItsChartAfterAReloadThatLoops()
+        {
+            const string Loop = "states: { idle: { transitions: [{ if: GUARD, to: idle, reenter: true }] } }";
+            using Chart first = Chart.Parse("states: { idle: { transitions: [{ on: hit, if: spins(), to: idle }] } }");
+            using Chart refused = Chart.Parse(Loop.Replace("GUARD", "true")), taken = Chart.Parse(Loop.Replace("GUARD", "spins()"));
+            using var machine = new Machine(first);
+            machine.Answer("spins", true);
+            machine.Start();
+            Assert.Throws<DemeanorException>("endless loop", () => machine.Reload(refused));
+            Assert.Equal(first, machine.Chart);
+            Assert.Throws<DemeanorException>("endless loop", () => machine.Reload(taken));
+            Assert.Equal(taken, machine.Chart);
         }
 
         public static void BothKindsOfMachineNameTheFirstRegionThatAnEnumFits()

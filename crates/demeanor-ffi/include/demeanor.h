@@ -278,6 +278,9 @@ DmStatus dm_builder_remove_state(DmHandle builder, const char *state);
 // pattern such as `{ on: hit }`.
 DmStatus dm_builder_remove_transition(DmHandle builder, const char *state, const char *pattern);
 
+// Takes what a builder has changed since the chart `earlier` over to `next`, a later version of it.
+DmStatus dm_builder_rebase(DmHandle builder, DmHandle earlier, DmHandle next);
+
 // Compiles a builder, and reports all of its mistakes. The builder is spent, and still has to be freed.
 DmStatus dm_builder_build(DmHandle builder,
                           DmHandle *chart);
@@ -469,6 +472,9 @@ DmStatus dm_fixed_update(DmHandle machine, double seconds);
 DmStatus dm_reload(DmHandle runner,
                    DmHandle chart,
                    const char **adjustments);
+
+// Whether it runs this chart, which after a reload that ended in an endless loop it may or may not.
+DmStatus dm_runs_chart(DmHandle runner, DmHandle chart, int32_t *runs_it);
 
 // All that a machine or a crowd knows. Copy the text before this thread is given any other.
 DmStatus dm_save(DmHandle runner, const char **save);

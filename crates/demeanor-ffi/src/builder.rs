@@ -90,6 +90,19 @@ pub unsafe extern "C" fn dm_builder_remove_transition(
     })
 }
 
+/// Takes what a builder has changed since the chart `earlier` over to `next`, a later version of it.
+#[unsafe(no_mangle)]
+pub extern "C" fn dm_builder_rebase(
+    builder: DmHandle,
+    earlier: DmHandle,
+    next: DmHandle,
+) -> DmStatus {
+    guarded(|| {
+        let (earlier, next) = (Loaded::of(earlier)?, Loaded::of(next)?);
+        edit(builder, |chart| chart.rebase(&earlier.chart, &next.chart))
+    })
+}
+
 /// Compiles a builder, and reports all of its mistakes. The builder is spent, and still has to be freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_builder_build(builder: DmHandle, chart: *mut DmHandle) -> DmStatus {

@@ -10,7 +10,7 @@ use demeanor::{AgentId, Crowd, Machine, Seconds};
 
 use crate::{
     DmAgent, DmHandle, DmHook, DmStatus,
-    boundary::{Failure, Result, bad_argument, give_lines, guarded},
+    boundary::{Failure, Result, bad_argument, give, give_lines, guarded},
     chart::Loaded,
     handles::{find, give_handle},
     host::Game,
@@ -199,6 +199,21 @@ pub unsafe extern "C" fn dm_reload(
             }
         })?;
         unsafe { give_lines(adjustments, &changes) }
+    })
+}
+
+/// Whether it runs this chart, which after a reload that ended in an endless loop it may or may not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_runs_chart(
+    runner: DmHandle,
+    chart: DmHandle,
+    runs_it: *mut i32,
+) -> DmStatus {
+    guarded(|| {
+        let chart = Loaded::of(chart)?;
+        with_runner(runner, |_, game| unsafe {
+            give(runs_it, Arc::ptr_eq(&game.chart, &chart).into())
+        })
     })
 }
 

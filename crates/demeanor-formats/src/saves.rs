@@ -15,7 +15,7 @@ pub fn script(recording: &Recording) -> String {
 
 impl Source {
     /// Reads the text as a machine's save in JSON.
-    pub fn save(&self) -> Result<Save, FileError> {
+    pub fn read_save(&self) -> Result<Save, FileError> {
         serde_json::from_str(self.text()).map_err(|error| {
             let (line, column) = (error.line(), error.column());
             let before =

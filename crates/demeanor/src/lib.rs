@@ -64,7 +64,7 @@ pub use fsm::{
 pub use machine::{Machine, Recording, Snapshot};
 pub use name::{FromName, Key, Name};
 pub use policy::Policy;
-pub use save::{Adjustment, CrowdSave, Save};
+pub use save::{Adjustment, CrowdSave, Save, Subject};
 pub use step::{Cx, Goto, Host, Playing, TaskStatus};
 pub use time::{Seconds, parse_duration};
 pub use value::{Type, Value};

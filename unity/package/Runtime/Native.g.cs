@@ -61,6 +61,12 @@ namespace Demeanor
         internal static extern DmStatus dm_builder_remove_transition(nuint builder, byte* state, byte* pattern);
 
         /// <summary>
+        ///  Takes what a builder has changed since the chart `earlier` over to `next`, a later version of it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_builder_rebase", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_builder_rebase(nuint builder, nuint earlier, nuint next);
+
+        /// <summary>
         ///  Compiles a builder, and reports all of its mistakes. The builder is spent, and still has to be freed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_builder_build", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -332,6 +338,12 @@ namespace Demeanor
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_reload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_reload(nuint runner, nuint chart, byte** adjustments);
+
+        /// <summary>
+        ///  Whether it runs this chart, which after a reload that ended in an endless loop it may or may not.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_runs_chart", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_runs_chart(nuint runner, nuint chart, int* runs_it);
 
         /// <summary>
         ///  All that a machine or a crowd knows. Copy the text before this thread is given any other.

@@ -181,8 +181,10 @@ impl Session {
 
     fn load(&mut self, name: &Text, contents: Option<&Contents>) -> Result<(), Failure> {
         let save = match contents {
-            Some(Contents::File(path)) => Source::open(self.folder.join(path.as_str()))?.save()?,
-            Some(Contents::Inline(json)) => Source::new("<inline>", json).save()?,
+            Some(Contents::File(path)) => {
+                Source::open(self.folder.join(path.as_str()))?.read_save()?
+            }
+            Some(Contents::Inline(json)) => Source::new("<inline>", json).read_save()?,
             None => self.slot.clone().ok_or_else(|| {
                 Failure::Run(
                     Diagnostic::new("nothing has been saved")

@@ -1,6 +1,6 @@
 use std::{mem::take, sync::Arc};
 
-use super::Chart;
+use super::{Chart, rebase::rebase};
 use crate::{
     def::{ChartDef, ClipDef, Editor, EventDef, StateDef, TransitionBuilder, VariableDef},
     error::{Diagnostic, ErrorKind, Problems, Result},
@@ -124,6 +124,12 @@ impl ChartBuilder {
     /// `from(a).on(e)`. It is an error if there is none.
     pub fn remove_transition(self, pattern: TransitionBuilder) -> Self {
         self.apply(|editor| editor.remove_transitions(&pattern))
+    }
+
+    /// Takes what it has changed since `base` over to `next`, a later version of that chart.
+    #[doc(hidden)]
+    pub fn rebase(mut self, base: &Chart, next: &Chart) -> Self {
+        Self { editor: rebase(&self.editor.def, base, next, &mut self.problems), ..self }
     }
 
     /// Checks and compiles the chart.

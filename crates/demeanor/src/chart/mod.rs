@@ -9,6 +9,7 @@ mod events;
 mod ids;
 mod input;
 mod names;
+mod rebase;
 mod shortcuts;
 mod tables;
 mod tree;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    save::{Adjustment, CrowdAgent, CrowdRecord, CrowdSave, Digest},
+    save::{Adjustment, CrowdAgent, CrowdRecord, CrowdSave, Digest, Subject},
     step::{Agent, Work},
     time::Nanos,
 };
@@ -68,7 +68,7 @@ impl Crowd {
         for (id, agent) in self.agents().collect::<Vec<_>>().into_iter().zip(&record.agents) {
             for name in &agent.true_guards {
                 if self.answer(id, name, true).is_err() {
-                    adjustments.insert(Adjustment::dropped("game guard", name));
+                    adjustments.insert(Adjustment::dropped(Subject::Guard, name));
                 }
             }
             let (seat, worker) = (Seat::of(id.index), &mut self.workers[0]);

@@ -28,6 +28,12 @@ impl Editor {
         self.by_end.contains_key(reference)
     }
 
+    /// The empty reference means the root.
+    pub fn state_mut(&mut self, reference: &str) -> Option<&mut StateDef> {
+        let trail = self.find(Some(reference).filter(|it| !it.is_empty())).ok()?;
+        Some(self.at(&trail))
+    }
+
     pub fn add_state(&mut self, parent: Option<&str>, state: StateDef) -> Result<(), Diagnostic> {
         let mut trail = self.find(parent)?;
         let siblings = &mut self.at(&trail).states;

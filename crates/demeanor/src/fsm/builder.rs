@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    Closures, Fsm, Lend, Owned, StateObject, TaskObject,
+    Fsm, Lend, Owned, StateObject, TaskObject,
     bindings::{Binding, Bindings, Code, Phase, Wiring},
 };
 use crate::{
@@ -21,19 +21,17 @@ use crate::{
 pub struct FsmBuilder<T, L: Lend<T> = Owned> {
     chart: Source,
     bindings: Bindings<T, L>,
-    additions: Additions,
+    origin: Origin,
     seed: u64,
 }
 
-type Change = Arc<dyn Fn(ChartBuilder) -> ChartBuilder + Send + Sync>;
-
-/// What code has added to a machine, as far as a later edit has to know.
+/// What an edit has to know of how a machine was built.
 #[derive(Clone, Default)]
-pub(super) struct Additions {
+pub(super) struct Origin {
     /// How many closures have been given a made-up name.
     closures: usize,
-    /// The changes to a chart that came from elsewhere, to be made again to its next version.
-    changes: Option<Vec<Change>>,
+    /// The chart that came from elsewhere, before code changed it.
+    base: Option<Arc<Chart>>,
 }
 
 enum Source {
@@ -47,33 +45,33 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         Self {
             chart: Source::Changed(Box::new(Chart::builder())),
             bindings: Vec::new(),
-            additions: Additions::default(),
+            origin: Origin::default(),
             seed: 0,
         }
     }
 
     pub(super) fn editing(fsm: &Fsm<T, L>) -> Self {
         let chart = Source::Shared(Arc::clone(fsm.machine.chart()));
-        Self { chart, additions: fsm.additions.clone(), ..Self::new() }
+        Self { chart, origin: fsm.origin.clone(), ..Self::new() }
     }
 
     /// Takes the states and transitions from this chart, in place of those that it had. What code
     /// has changed in an earlier such chart is changed in this one too.
     pub fn chart(mut self, chart: Arc<Chart>) -> Self {
-        let changes = self.additions.changes.get_or_insert_default().iter();
-        self.chart = changes.fold(Source::Shared(chart), |chart, change| chart.change(&**change));
-        self
+        let base = self.origin.base.replace(Arc::clone(&chart));
+        let is_changed = |base: &Arc<Chart>| !matches!(&self.chart, Source::Shared(current) if Arc::ptr_eq(current, base));
+        match base.filter(is_changed) {
+            Some(base) => self.change(|changed| changed.rebase(&base, &chart)),
+            None => Self { chart: Source::Shared(chart), ..self },
+        }
     }
 
     /// Adds a state and its object, which may be `()`. The first state is the initial one.
     pub fn state(self, state: impl Into<StateDef>, object: impl StateObject<T, L>) -> Self {
         let state = state.into();
-        let add = if self.additions.changes.is_some() {
-            ChartBuilder::new_state
-        } else {
-            ChartBuilder::state
-        };
-        self.bind(state.name.as_str(), object).change(state, add)
+        let add =
+            if self.origin.base.is_some() { ChartBuilder::new_state } else { ChartBuilder::state };
+        self.bind(state.name.as_str(), object).change(|chart| add(chart, state))
     }
 
     /// Adds a state inside one that was added before.
@@ -83,51 +81,41 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         state: impl Into<StateDef>,
         object: impl StateObject<T, L>,
     ) -> Self {
-        let (parent, state) = (parent.name().to_owned(), state.into());
-        self.bind(format!("{parent}/{}", state.name), object)
-            .change(state, move |chart, state| chart.substate(&parent, state))
-    }
-
-    /// Adds a transition, last in priority, to a state that was added before.
-    pub fn transition(self, transition: TransitionBuilder<impl Closures<T, L>>) -> Self {
-        let TransitionBuilder { source, def, closures } = transition;
-        let (builder, transition) =
-            closures.attach(self, TransitionBuilder { source, def, closures: () });
-        builder.change(transition, ChartBuilder::transition)
+        let state = state.into();
+        self.bind(format!("{}/{}", parent.name(), state.name), object)
+            .change(|chart| chart.substate(parent, state))
     }
 
     /// Removes a state with its children and its own transitions. A transition that still leads
     /// to it is an error.
     pub fn remove_state(self, state: impl Name) -> Self {
-        self.change(state.name().to_owned(), ChartBuilder::remove_state)
+        self.change(|chart| chart.remove_state(state))
     }
 
     /// Removes each of the source's transitions that has all that the pattern names, as in
     /// `from(a).on(e)`. It is an error if there is none.
     pub fn remove_transition(self, pattern: TransitionBuilder) -> Self {
-        self.change(pattern, ChartBuilder::remove_transition)
+        self.change(|chart| chart.remove_transition(pattern))
     }
 
     /// Adds a parameter. The default gives its type.
     pub fn param(self, name: impl Name, default: impl Into<Value>) -> Self {
-        self.change((name.name().to_owned(), default.into()), |chart, (name, default)| {
-            chart.param(name, default)
-        })
+        self.change(|chart| chart.param(name, default))
     }
 
     /// Gives an event data or a buffer. Other events need not be declared.
     pub fn event(self, event: EventDef) -> Self {
-        self.change(event, ChartBuilder::event)
+        self.change(|chart| chart.event(event))
     }
 
     /// Gives a clip a length, or stops it from looping. Other clips need not be declared.
     pub fn clip(self, clip: ClipDef) -> Self {
-        self.change(clip, ChartBuilder::clip)
+        self.change(|chart| chart.clip(clip))
     }
 
     /// Changes the root, as in `.root(StateDef::parallel)`.
-    pub fn root(self, change: impl Fn(StateDef) -> StateDef + Send + Sync + 'static) -> Self {
-        self.change((), move |chart, ()| chart.root(&change))
+    pub fn root(self, change: impl FnOnce(StateDef) -> StateDef) -> Self {
+        self.change(|chart| chart.root(change))
     }
 
     /// Seeds a new machine's random choices.
@@ -209,9 +197,7 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
 
     /// Supplies the policy that picks call `model`.
     pub fn policy(self, model: &str, policy: impl Policy + 'static) -> Self {
-        self.change((model.to_owned(), Arc::new(policy)), |chart, (model, policy)| {
-            chart.policy(&model, policy)
-        })
+        self.change(|chart| chart.policy(model, policy))
     }
 
     /// Makes the machine and enters its initial states.
@@ -223,22 +209,22 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
     /// Makes the machine without an owner at hand. It starts in the first call that lends one.
     pub fn build(self) -> Result<Fsm<T, L>> {
         let seed = self.seed;
-        let (chart, bindings, additions) = self.finish()?;
+        let (chart, bindings, origin) = self.finish()?;
         let wiring = Wiring::new(&chart, &bindings, 0)?;
-        Ok(Fsm { machine: Machine::with_seed(chart, seed), bindings, wiring, additions })
+        Ok(Fsm { machine: Machine::with_seed(chart, seed), bindings, wiring, origin })
     }
 
-    pub(super) fn finish(self) -> Result<(Arc<Chart>, Bindings<T, L>, Additions)> {
+    pub(super) fn finish(self) -> Result<(Arc<Chart>, Bindings<T, L>, Origin)> {
         let chart = match self.chart {
             Source::Shared(chart) => chart,
             Source::Changed(builder) => builder.build()?,
         };
-        Ok((chart, self.bindings, self.additions))
+        Ok((chart, self.bindings, self.origin))
     }
 
     pub(super) fn make_up_name(&mut self, line: u32) -> String {
-        self.additions.closures += 1;
-        unnamed::name(self.additions.closures, line)
+        self.origin.closures += 1;
+        unnamed::name(self.origin.closures, line)
     }
 
     fn attach(mut self, name: impl Name, code: Code<T, L>) -> Self {
@@ -246,25 +232,11 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         self
     }
 
-    fn change<A: Clone + Send + Sync + 'static>(
-        mut self,
-        argument: A,
-        change: impl Fn(ChartBuilder, A) -> ChartBuilder + Send + Sync + 'static,
-    ) -> Self {
-        let change = move |chart| change(chart, argument.clone());
-        self.chart = self.chart.change(&change);
-        if let Some(changes) = &mut self.additions.changes {
-            changes.push(Arc::new(change));
-        }
-        self
-    }
-}
-
-impl Source {
-    fn change(self, change: impl FnOnce(ChartBuilder) -> ChartBuilder) -> Self {
-        Self::Changed(Box::new(change(match self {
-            Self::Shared(chart) => chart.edit(),
-            Self::Changed(builder) => *builder,
-        })))
+    pub(super) fn change(self, change: impl FnOnce(ChartBuilder) -> ChartBuilder) -> Self {
+        let chart = change(match self.chart {
+            Source::Shared(chart) => chart.edit(),
+            Source::Changed(builder) => *builder,
+        });
+        Self { chart: Source::Changed(Box::new(chart)), ..self }
     }
 }

@@ -46,6 +46,16 @@ impl<C> TransitionBuilder<C> {
     }
 }
 
+impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
+    /// Adds a transition, last in priority, to a state that was added before.
+    pub fn transition(self, transition: TransitionBuilder<impl Closures<T, L>>) -> Self {
+        let TransitionBuilder { source, def, closures } = transition;
+        let (builder, transition) =
+            closures.attach(self, TransitionBuilder { source, def, closures: () });
+        builder.change(|chart| chart.transition(transition))
+    }
+}
+
 /// The closures of a [`TransitionBuilder`] that fit an [`Fsm`](crate::Fsm)'s owner.
 pub trait Closures<T, L: Lend<T>> {
     /// Gives each closure a name that `transition` then refers to.

@@ -11,7 +11,7 @@ use crate::{
     def::{StateDef, TransitionBuilder, unnamed},
     error::Result,
     name::Name,
-    save::Adjustment,
+    save::{Adjustment, Subject},
 };
 
 impl<T: 'static, L: Lend<T>> Fsm<T, L> {
@@ -33,12 +33,14 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         owner: &mut L::Owner<'_>,
         changes: impl FnOnce(FsmBuilder<T, L>) -> FsmBuilder<T, L>,
     ) -> Result<()> {
+        let was_used = self.wiring.in_use(self.bindings.len());
         self.swap(owner, changes)?;
-        self.drop_unused()
+        self.drop_unused(&was_used)
     }
 
     /// Swaps in a changed chart, as [`Machine::reload`](crate::Machine::reload) does. What code has
     /// changed in the earlier chart is changed in this one too, unless that was all written in Rust.
+    /// A chart that lacks a state which those changes need is refused.
     ///
     /// Code for what is gone is among the adjustments. It is kept, in case a later reload brings
     /// that back. If the chart has a new action or guard, attach it in an [`edit`](Self::edit) that
@@ -52,7 +54,8 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         let mut adjustments = self.swap(owner, |edit| edit.chart(chart))?;
         let uses = was_used.into_iter().zip(self.wiring.in_use(self.bindings.len()));
         let left = self.bindings.iter().zip(uses).filter(|(_, uses)| *uses == (true, false));
-        adjustments.extend(left.map(|(binding, _)| Adjustment::dropped("code for", &binding.name)));
+        adjustments
+            .extend(left.map(|(binding, _)| Adjustment::dropped(Subject::Code, &binding.name)));
         Ok(adjustments)
     }
 
@@ -95,7 +98,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         owner: &mut L::Owner<'_>,
         changes: impl FnOnce(FsmBuilder<T, L>) -> FsmBuilder<T, L>,
     ) -> Result<Vec<Adjustment>> {
-        let (chart, added, additions) = changes(FsmBuilder::editing(self)).finish()?;
+        let (chart, added, origin) = changes(FsmBuilder::editing(self)).finish()?;
         self.pin_to_paths();
         let first_new = self.bindings.len();
         self.bindings.extend(added);
@@ -108,7 +111,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
             outcome
         });
         if is_swapped {
-            self.additions = additions;
+            self.origin = origin;
         } else {
             self.bindings.truncate(first_new);
         }
@@ -125,14 +128,15 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         }
     }
 
-    /// Drops the code of removed states and transitions. Named actions and guards stay, since a
-    /// transition that is added later may use them.
-    fn drop_unused(&mut self) -> Result<()> {
-        let mut in_use = self.wiring.in_use(self.bindings.len()).into_iter();
+    /// Drops the code of the states and transitions that an edit removed. Named actions and guards
+    /// stay, since a later transition may use them, and so does what a reload left unused.
+    fn drop_unused(&mut self, was_used: &[bool]) -> Result<()> {
+        let in_use = self.wiring.in_use(self.bindings.len()).into_iter().enumerate();
+        let mut is_kept = in_use.map(|(at, is_used)| is_used || was_used.get(at) == Some(&false));
         self.bindings.retain(|binding| {
             let is_named = matches!(binding.code, Code::Action(_) | Code::Guard(_) | Code::Task(_))
                 && !unnamed::is_made_up(&binding.name);
-            in_use.next() == Some(true) || is_named
+            is_kept.next() == Some(true) || is_named
         });
         self.wiring = Wiring::new(self.machine.chart(), &self.bindings, self.bindings.len())?;
         Ok(())

@@ -11,8 +11,8 @@ mod state;
 use std::{any::Any, fmt};
 
 use bindings::{Bindings, Code, Wiring};
-use builder::Additions;
 pub use builder::FsmBuilder;
+use builder::Origin;
 pub use closures::{Closures, Then, When};
 use dispatch::{Dispatch, Guards};
 pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject, Task, TaskObject};
@@ -20,9 +20,10 @@ pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject, Task, TaskO
 use crate::{
     chart::{EventId, Lookup, ParamId, StateId, TaskId},
     error::Result,
+    explanation::Explanation,
     machine::Machine,
     name::{FromName, Name},
-    step::{Goto, Playing},
+    step::{Goto, Host, Playing},
     time::Seconds,
     value::Value,
 };
@@ -59,7 +60,7 @@ pub struct Fsm<T, L: Lend<T> = Owned> {
     machine: Machine,
     bindings: Bindings<T, L>,
     wiring: Wiring,
-    additions: Additions,
+    origin: Origin,
 }
 
 impl<T: 'static> Fsm<T> {
@@ -174,6 +175,24 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         Ok(self.machine.leads_to(event, &self.guards(owner))?.and_then(|target| target.to()))
     }
 
+    /// Says what keeps each transition into a state from firing now.
+    pub fn why(
+        &self,
+        state: impl Lookup<StateId>,
+        owner: &L::Owner<'_>,
+    ) -> Result<Vec<Explanation>> {
+        self.machine.why(state, &self.guards(owner))
+    }
+
+    /// Says what would keep each transition that waits for an event from taking it now.
+    pub fn why_event(
+        &self,
+        event: impl Lookup<EventId>,
+        owner: &L::Owner<'_>,
+    ) -> Result<Vec<Explanation>> {
+        self.machine.why_event(event, &self.guards(owner))
+    }
+
     /// Whether it has reached a final state at the top level, and so ignores all input.
     pub fn is_finished(&self) -> bool {
         self.machine.is_finished()
@@ -187,6 +206,15 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     /// The machine inside, for its chart, its clock and its states by name.
     pub fn machine(&self) -> &Machine {
         &self.machine
+    }
+
+    /// For an inspector.
+    #[doc(hidden)]
+    pub fn machine_and_host<'a>(
+        &'a mut self,
+        owner: &'a mut L::Owner<'_>,
+    ) -> (&'a mut Machine, impl Host) {
+        self.split(owner)
     }
 
     /// A state's object, if it is an `O`.

@@ -1,13 +1,10 @@
-//! Saves, snapshots, recordings and questions, which an [`Fsm`] passes on to its machine.
+//! Saves, snapshots and recordings, which an [`Fsm`] passes on to its machine.
 
 use super::{Fsm, Lend};
 use crate::{
-    chart::{EventId, Lookup, StateId},
     error::Result,
-    explanation::Explanation,
-    machine::{Machine, Recording, Snapshot},
+    machine::{Recording, Snapshot},
     save::{Adjustment, Save},
-    step::Host,
 };
 
 impl<T: 'static, L: Lend<T>> Fsm<T, L> {
@@ -34,7 +31,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         self.machine.snapshot_into(snapshot);
     }
 
-    /// The machine's [`checksum`](Machine::checksum), which leaves out the state objects.
+    /// The machine's [`checksum`](crate::Machine::checksum), which leaves out the state objects.
     pub fn checksum(&self) -> u64 {
         self.machine.checksum()
     }
@@ -52,32 +49,5 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     /// Stops recording.
     pub fn stop_recording(&mut self) -> Option<Recording> {
         self.machine.stop_recording()
-    }
-
-    /// For an inspector.
-    #[doc(hidden)]
-    pub fn machine_and_host<'a>(
-        &'a mut self,
-        owner: &'a mut L::Owner<'_>,
-    ) -> (&'a mut Machine, impl Host) {
-        self.split(owner)
-    }
-
-    /// Says what keeps each transition into a state from firing now.
-    pub fn why(
-        &self,
-        state: impl Lookup<StateId>,
-        owner: &L::Owner<'_>,
-    ) -> Result<Vec<Explanation>> {
-        self.machine.why(state, &self.guards(owner))
-    }
-
-    /// Says what would keep each transition that waits for an event from taking it now.
-    pub fn why_event(
-        &self,
-        event: impl Lookup<EventId>,
-        owner: &L::Owner<'_>,
-    ) -> Result<Vec<Explanation>> {
-        self.machine.why_event(event, &self.guards(owner))
     }
 }

@@ -1,12 +1,12 @@
 //! Saves: agents described by names and by elapsed or remaining times, so that they fit a chart
 //! that has changed since.
 
+mod adjustment;
 mod check;
 mod digest;
 mod record;
 
-use std::fmt;
-
+pub use adjustment::{Adjustment, Subject};
 pub(crate) use digest::Digest;
 pub(crate) use record::*;
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -113,40 +113,6 @@ impl<'de> Deserialize<'de> for Version {
             other => Err(de::Error::custom(format!(
                 "the save has format version {other}, and this release reads {VERSION}; a newer save needs a newer game"
             ))),
-        }
-    }
-}
-
-/// Something that did not carry over in a load or a reload.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct Adjustment {
-    /// `true` if the agent had it and the chart has no place for it; `false` if the chart needed it
-    /// and it got its default.
-    pub is_dropped: bool,
-    /// What kind of thing it is, such as `state` or `parameter`.
-    pub what: &'static str,
-    /// Its name or path.
-    pub name: String,
-}
-
-impl Adjustment {
-    pub(crate) fn dropped(what: &'static str, name: impl Into<String>) -> Self {
-        Self { is_dropped: true, what, name: name.into() }
-    }
-
-    pub(crate) fn defaulted(what: &'static str, name: impl Into<String>) -> Self {
-        Self { is_dropped: false, what, name: name.into() }
-    }
-}
-
-impl fmt::Display for Adjustment {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { what, name, .. } = self;
-        if self.is_dropped {
-            write!(f, "dropped the {what} `{name}`, which the chart has no place for")
-        } else {
-            write!(f, "took the {what} `{name}` by default, since the chart needs it")
         }
     }
 }

@@ -10,7 +10,9 @@ use super::{
 use crate::{
     chart::{Chart, Events, Identity, Ix, Kind, NONE, ROOT, Tree},
     error::Result,
-    save::{Adjustment, Queue, Record, RequestRecord, Spelt, StateRecord, TransitionRecord},
+    save::{
+        Adjustment, Queue, Record, RequestRecord, Spelt, StateRecord, Subject, TransitionRecord,
+    },
     time::Nanos,
 };
 
@@ -41,8 +43,10 @@ impl Run<'_> {
             keep(&next.tree, &mut kept, &tree.path(state), tree[state].kind).is_none()
         };
         let removed: Vec<Ix> = active(self.chart, &self.agent.slots).filter(is_removed).collect();
-        let exited =
-            removed.iter().map(|&state| Adjustment::dropped("state", tree.path(state))).collect();
+        let exited = removed
+            .iter()
+            .map(|&state| Adjustment::dropped(Subject::State, tree.path(state)))
+            .collect();
         removed.into_iter().rev().for_each(|state| self.exit(state, Cause::NONE, host));
         self.for_each_active(|run, state| {
             let next_shape = || {
@@ -95,7 +99,7 @@ impl Run<'_> {
         // An agent that had not started lacks nothing: it simply starts.
         let is_new = |&state: &Ix| kept[0] == ROOT && !super::is_active(tree, &kept, state);
         let entered = active(self.chart, &self.agent.slots).filter(is_new);
-        entered.map(|state| Adjustment::defaulted("state", tree.path(state))).collect()
+        entered.map(|state| Adjustment::defaulted(Subject::State, tree.path(state))).collect()
     }
 
     fn restore(&mut self, record: &Record) -> Vec<Adjustment> {
@@ -112,43 +116,38 @@ impl Run<'_> {
                 Some(Spelt(value)) if value.ty() == param.ty() => {
                     self.agent.params[param.index()] = value.bits()
                 }
-                _ => adjustments.push(Adjustment::defaulted("parameter", param.name())),
+                _ => adjustments.push(Adjustment::defaulted(Subject::Param, param.name())),
             }
         }
-        let mut note = |what, name: &str, is_kept: bool| {
-            adjustments.extend((!is_kept).then(|| Adjustment::dropped(what, name)))
+        let mut note = |subject, name: &str, is_kept: bool| {
+            adjustments.extend((!is_kept).then(|| Adjustment::dropped(subject, name)))
         };
         record
             .params
             .keys()
-            .for_each(|name| note("parameter", name, chart.params.names.first(name).is_some()));
-        record
-            .states
-            .iter()
-            .for_each(|state| note("state", &state.path, self.restore_state(state).is_some()));
+            .for_each(|name| note(Subject::Param, name, chart.params.names.first(name).is_some()));
+        record.states.iter().for_each(|state| {
+            note(Subject::State, &state.path, self.restore_state(state).is_some())
+        });
         for (path, inner) in &record.history {
-            note("history of", path, self.restore_history(path, inner).is_some());
+            note(Subject::History, path, self.restore_history(path, inner).is_some());
         }
         for (path, list) in &record.transitions {
-            note(
-                "cooldown or spent timer of",
-                path,
-                self.restore_transitions(path, list).is_some(),
-            );
+            note(Subject::Timers, path, self.restore_transitions(path, list).is_some());
         }
         for (path, tree) in &record.trees {
-            note("tree progress of", path, self.restore_tree(path, tree).is_some());
+            note(Subject::Tree, path, self.restore_tree(path, tree).is_some());
         }
         for (name, layer) in &record.layers {
-            note("clips of the layer", name, self.restore_layer(name, layer).is_some());
+            note(Subject::Layer, name, self.restore_layer(name, layer).is_some());
         }
         for (name, value) in &record.animator {
-            note("animator value", name, self.restore_animator(name, *value).is_some());
+            note(Subject::Animator, name, self.restore_animator(name, *value).is_some());
         }
         for (queue, request) in &record.waiting {
             let (RequestRecord::Event { name, .. } | RequestRecord::Goto { state: name, .. }) =
                 request;
-            note("waiting event", name, self.restore_waiting(queue, request).is_some());
+            note(Subject::Event, name, self.restore_waiting(queue, request).is_some());
         }
         adjustments
     }

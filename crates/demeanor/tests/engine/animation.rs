@@ -318,7 +318,7 @@ fn a_save_reports_a_clip_that_is_gone_and_one_with_impossible_weights_is_refused
     let save = rig.machine.save();
     let mut patched = Rig::new("states: { walk: { clip: Walk } }");
     let report = patched.machine.load(&save, &mut ()).unwrap();
-    assert!(report.iter().any(|it| (it.what, &*it.name) == ("clips of the layer", "base")));
+    assert!(report.iter().any(|it| (it.subject, &*it.name) == (demeanor::Subject::Layer, "base")));
     assert_eq!(shown(&patched), "Walk 1 0.1");
 
     let mut edited = serde_json::to_value(&save).unwrap();

@@ -1,6 +1,6 @@
 //! Changing an `Fsm` while it runs.
 
-use demeanor::{Cx, Fsm, from};
+use demeanor::{Cx, Fsm, StateDef, Subject, from};
 
 use crate::{
     classic::{Enemy, Logged, Mode, Signal, builder, started},
@@ -111,12 +111,13 @@ fn a_reload_keeps_what_code_added_to_the_file_and_reports_what_is_gone() {
         .start(&mut enemy)
         .unwrap();
     let adjustments = brain.reload(chart("states: { idle: }"), &mut enemy).unwrap();
-    let told: Vec<_> = adjustments.iter().map(|it| (it.is_dropped, it.what, &*it.name)).collect();
+    let told: Vec<_> =
+        adjustments.iter().map(|it| (it.is_dropped, it.subject, &*it.name)).collect();
     let expected = [
-        (true, "state", "patrol"),
-        (true, "parameter", "hp"),
-        (false, "state", "idle"),
-        (true, "code for", "patrol"),
+        (true, Subject::State, "patrol"),
+        (true, Subject::Param, "hp"),
+        (false, Subject::State, "idle"),
+        (true, Subject::Code, "patrol"),
     ];
     assert_eq!(told, expected);
     brain.send(Signal::Alarm, &mut enemy).unwrap();
@@ -146,4 +147,85 @@ fn a_saved_cooldown_survives_a_patch_that_adds_a_closure_before_its_own() {
     let mut new = patched.transition(shoot().then(count)).build().unwrap();
     assert_eq!(new.load(&old.save(), &mut shots), Ok(Vec::new()));
     assert_eq!((new.send("shoot", &mut shots), shots), (Ok(false), 1));
+}
+
+fn from_file(yaml: &str) -> Fsm<()> {
+    Fsm::builder().chart(chart(yaml)).start(&mut ()).unwrap()
+}
+
+fn has_chart(brain: &Fsm<()>, yaml: &str) {
+    assert_eq!(brain.machine().chart().def(), chart(yaml).def());
+}
+
+#[test]
+fn a_change_that_the_file_makes_too_is_no_clash() {
+    let mut brain = from_file("states: { idle: { transitions: [{ on: nap, to: rest }] }, rest: }");
+    brain
+        .edit(&mut (), |edit| {
+            let edit = edit.remove_transition(from("idle").on("nap")).remove_state("rest");
+            edit.param("hp", 1).state("flee", ()).transition(from("idle").on("scare").to("flee"))
+        })
+        .unwrap();
+    let next = "params: { hp: 5 }
+states: { idle: { transitions: [{ on: scare, to: flee }] }, flee: { lock: 1s } }";
+    brain.reload(chart(next), &mut ()).unwrap();
+    has_chart(&brain, next);
+}
+
+#[test]
+fn changes_follow_states_that_the_file_moves_renames_or_tunes() {
+    let mut brain =
+        from_file("states: { idle: { transitions: [{ on: nap, to: rest }] }, rest: , junk: }");
+    brain
+        .edit(&mut (), |edit| {
+            let edit = edit.remove_transition(from("idle").on("nap")).remove_state("junk");
+            edit.substate("rest", "doze", ()).root(|root: StateDef| root.allow("dead-end"))
+        })
+        .unwrap();
+    let next = "states:
+  alive: { states: { idle: { transitions: [{ on: nap, to: sleep }, { on: nap, to: rest, cooldown: 1s }] }, junk: } }
+  sleep: { formerly: rest, states: { rest: } }";
+    for _ in 0..2 {
+        brain.reload(chart(next), &mut ()).unwrap();
+        has_chart(
+            &brain,
+            "allow: dead-end
+states:
+  alive: { states: { idle: { transitions: [{ on: nap, to: sleep }] } } }
+  sleep: { formerly: rest, states: { rest: , doze: } }",
+        );
+    }
+}
+
+#[test]
+fn a_removal_spares_another_state_of_the_same_name() {
+    let mut brain = from_file("states: { a: { states: { idle: } }, b: { states: { idle: } } }");
+    brain.remove_state("a/idle", &mut ()).unwrap();
+    let next = "states: { a: , b: { states: { idle: } } }";
+    brain.reload(chart(next), &mut ()).unwrap();
+    has_chart(&brain, next);
+}
+
+#[test]
+fn an_addition_to_a_state_that_is_gone_blocks_reloads_until_it_is_removed() {
+    let mut brain = from_file("states: { idle: , rest: }");
+    brain.add_transition(from("rest").on("wake").to("idle"), &mut ()).unwrap();
+    let error = brain.reload(chart("states: { idle: }"), &mut ()).unwrap_err().to_string();
+    assert!(
+        error.starts_with("the game has added to `rest`, which the new chart lacks"),
+        "{error}"
+    );
+
+    brain.remove_transition(from("rest").on("wake"), &mut ()).unwrap();
+    brain.reload(chart("states: { idle: }"), &mut ()).unwrap();
+    has_chart(&brain, "states: { idle: }");
+}
+
+#[test]
+fn code_that_a_reload_left_unused_outlasts_an_edit() {
+    let (mut brain, mut enemy) = started(builder());
+    brain.reload(chart("states: { other: }"), &mut enemy).unwrap();
+    brain.add_state("extra", (), &mut enemy).unwrap();
+    brain.reload(chart("states: { patrol: }"), &mut enemy).unwrap();
+    assert_eq!(enemy.take_log(), "exit idle, enter patrol");
 }

@@ -76,15 +76,6 @@ namespace Demeanor
         /// <summary>Fills a list with the agents whose trees are waiting for a task.</summary>
         public void GetAgentsRunning(Name task, List<AgentId> agents) => Find(DmKind.Task, task, agents);
 
-        private protected override string[] Swap(Chart chart)
-        {
-            // A crowd takes on even a chart in which some agents run into an endless loop.
-            byte* report = null;
-            DmStatus status = Native.dm_reload(Number, chart.Handle.Number, &report);
-            LatestChart = chart;
-            return EndWithReport(status, report);
-        }
-
         private void Find(DmKind kind, Name subject, List<AgentId> agents)
         {
             nuint count = (nuint)found.Length;

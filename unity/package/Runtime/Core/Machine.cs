@@ -130,14 +130,6 @@ namespace Demeanor
             for (int at = 0; at < animator.Length; at++) values.Add(new AnimatorValue(Chart.NameOf(DmKind.Animator, at), animator[at]));
         }
 
-        private protected override string[] Swap(Chart chart)
-        {
-            byte* report;
-            Native.dm_reload(Number, chart.Handle.Number, &report).Check();
-            LatestChart = chart;
-            return Interop.ReadLines(report);
-        }
-
         private protected void Create(Chart chart, Handle chartHandle, ulong seed)
         {
             nuint number;

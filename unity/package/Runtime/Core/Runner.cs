@@ -98,7 +98,15 @@ namespace Demeanor
         {
         }
 
-        private protected abstract string[] Swap(Chart chart);
+        private protected virtual string[] Swap(Chart chart)
+        {
+            byte* report = null;
+            DmStatus status = Native.dm_reload(Number, chart.Handle.Number, &report);
+            // An endless loop may be found before the charts are swapped, or after.
+            int runsIt = 0;
+            if (Native.dm_runs_chart(Number, chart.Handle.Number, &runsIt) == DmStatus.Ok && runsIt != 0) LatestChart = chart;
+            return EndWithReport(status, report);
+        }
 
         /// <summary>Ends a load or a reload.</summary>
         private protected virtual string[] EndWithReport(DmStatus status, byte* report)

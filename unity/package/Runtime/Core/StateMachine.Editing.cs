@@ -11,10 +11,10 @@ namespace Demeanor
     {
         private readonly List<Func<nuint, DmStatus>> edits = new List<Func<nuint, DmStatus>>();
         private readonly List<Binding> newBindings = new List<Binding>();
-
-        // The edits to a chart that came from elsewhere, to be made again to its next version.
-        private List<Func<nuint, DmStatus>> additions;
         private readonly ulong seed;
+
+        // The chart that came from elsewhere, before code changed it.
+        private Handle baseHandle;
         private Handle chartHandle;
         private int closures;
         private int batches;
@@ -23,7 +23,7 @@ namespace Demeanor
         public StateMachine(T owner, Chart chart = null, ulong seed = 0)
         {
             (Owner, LatestChart, chartHandle, this.seed) = (owner, chart, chart?.Share(), seed);
-            if (chart != null) additions = new List<Func<nuint, DmStatus>>();
+            baseHandle = chartHandle;
         }
 
         /// <summary>
@@ -46,7 +46,7 @@ namespace Demeanor
         /// </summary>
         public StateMachine<T> AddTransition(Name from, Name to, Name on = default, Func<T, bool> when = null, float? after = null, string keys = null)
         {
-            string guard = when == null ? null : $"closure_{++closures}";
+            string guard = when == null ? null : Binding.Closure + ++closures;
             if (when != null) newBindings.Add(new Binding(DmKind.Guard, guard, when));
             string[] more = { Pair("if", guard?.Insert(guard.Length, "()")), Pair("after", after?.ToString("R", CultureInfo.InvariantCulture)), keys };
             return Add(from, $"transitions: [{Transition(to, on, more)}]");
@@ -122,6 +122,7 @@ namespace Demeanor
         {
             Handle ??= new Handle(0);
             chartHandle?.Dispose();
+            baseHandle?.Dispose();
             base.Dispose(disposing);
         }
 
@@ -129,8 +130,7 @@ namespace Demeanor
         {
             if (Handle != null) return;
             // Before the first use there is nothing to go back to, so each use fails until it is mended.
-            Wire(LatestChart, chartHandle, edits, keepsUnused: false);
-            additions?.AddRange(edits);
+            Wire(LatestChart, chartHandle, edits, isReload: false);
             ForgetEdits();
             Create(nextWiring.Chart, nextWiring.Handle, seed);
             Native.dm_set_hook(Handle.Number, Hooks.Callback, null).Check();
@@ -141,8 +141,11 @@ namespace Demeanor
         {
             if (depth + batches > 0) throw new DemeanorException(ErrorKind.Busy, "a hook or an edit cannot reload its machine");
             Prepare();
-            Wire(chart, chart.Share(), additions, keepsUnused: true);
-            return TakeOnWiring(new List<Func<nuint, DmStatus>>(), isEdit: false);
+            Handle next = chart.Share();
+            if (baseHandle == null || baseHandle == chartHandle) Wire(chart, next, Array.Empty<Func<nuint, DmStatus>>(), isReload: true);
+            else Wire(chart, chartHandle, new Func<nuint, DmStatus>[] { builder => Native.dm_builder_rebase(builder, baseHandle.Number, next.Number) }, isReload: true);
+            string[] unused = nextWiring.NewlyUnused.Select(name => $"dropped the code for `{name}`, which the chart has no place for").ToArray();
+            return TakeOnWiring(next).Concat(unused).ToArray();
         }
 
         private static string Pair(string key, string value) => value == null ? null : $"{key}: {Interop.Json(value)}";
@@ -172,16 +175,15 @@ namespace Demeanor
         private void ApplyEdits()
         {
             if (Handle == null || depth + batches > 0 || edits.Count + newBindings.Count == 0) return;
-            var made = edits.ToList();
             try
             {
-                Wire(LatestChart, chartHandle, made, keepsUnused: made.Count == 0);
+                Wire(LatestChart, chartHandle, edits, isReload: false);
             }
             finally
             {
                 ForgetEdits();
             }
-            TakeOnWiring(made, isEdit: true);
+            TakeOnWiring(baseHandle);
         }
 
         private void ForgetEdits()
@@ -191,22 +193,22 @@ namespace Demeanor
         }
 
         /// <summary>Makes the next wiring, for a chart with some edits.</summary>
-        private void Wire(Chart chart, Handle handle, List<Func<nuint, DmStatus>> changes, bool keepsUnused)
+        private void Wire(Chart chart, Handle handle, IReadOnlyList<Func<nuint, DmStatus>> changes, bool isReload)
         {
-            if (changes?.Count > 0 || chart == null)
+            if (changes.Count > 0 || chart == null)
             {
                 nuint number;
                 Native.dm_builder_new(handle?.Number ?? 0, &number).Check();
                 using var builder = new Handle(number);
-                changes.ForEach(change => change(builder.Number).Check());
+                foreach (Func<nuint, DmStatus> change in changes) change(builder.Number).Check();
                 Native.dm_builder_build(builder.Number, &number).Check();
                 chart = new Chart(number);
                 handle = chart.Share();
             }
-            nextWiring = new Wiring(chart, handle, (wiring?.Bindings ?? Enumerable.Empty<Binding>()).Concat(newBindings), keepsUnused);
+            nextWiring = new Wiring(chart, handle, (wiring?.Bindings ?? Enumerable.Empty<Binding>()).Concat(newBindings), isReload);
         }
 
-        private string[] TakeOnWiring(List<Func<nuint, DmStatus>> made, bool isEdit)
+        private string[] TakeOnWiring(Handle nextBase)
         {
             if (nextWiring.Handle == chartHandle)
             {
@@ -216,12 +218,7 @@ namespace Demeanor
             }
             byte* report = null;
             DmStatus status = Native.dm_reload(Begin(), nextWiring.Handle.Number, &report);
-            if (wiring == nextWiring)
-            {
-                chartHandle = wiring.Handle;
-                if (!isEdit) additions ??= new List<Func<nuint, DmStatus>>();
-                additions?.AddRange(made);
-            }
+            if (wiring == nextWiring) (chartHandle, baseHandle) = (wiring.Handle, nextBase);
             return EndWithReport(status, report);
         }
     }
