@@ -106,3 +106,24 @@ fn mermaid_and_dot_have_the_nesting_and_the_marks() {
         assert!(dot.contains(part), "{part} in {dot}");
     }
 }
+
+/// So many states, each with a transition to those that `targets` gives.
+fn web(count: usize, targets: impl Fn(usize) -> Vec<usize>) -> Diagram {
+    let states = (0..count).map(|state| {
+        let arrows = targets(state).into_iter().map(|to| format!("{{ on: e{to}, to: s{to} }}, "));
+        format!("  s{state}: {{ transitions: [{}] }}\n", arrows.collect::<String>())
+    });
+    diagram(&format!("states:\n{}", states.collect::<String>()))
+}
+
+#[test]
+fn a_hub_of_a_thousand_states_is_drawn_and_a_tangle_is_refused() {
+    let hub = web(1000, |state| if state == 0 { (1..1000).collect() } else { vec![0] });
+    assert!(hub.svg().unwrap().contains(">s999<"));
+
+    // The first is refused before the layout starts, and the second when its work runs out.
+    for count in [2000, 300] {
+        let error = web(count, |state| vec![(state + 1) % count, 0]).svg().unwrap_err().to_string();
+        assert!(error.contains("too tangled for a picture; draw `.dot` or `.mmd`"), "{error}");
+    }
+}

@@ -1,10 +1,14 @@
 //! Gives each shape and arrow its place.
 
-use demeanor::{Diagnostic, Error, ErrorKind, Result, tooling::Kind};
-use merman_layout_elk as elk;
+use demeanor::{Result, tooling::Kind};
+use merman_layout_elk::{
+    self as elk,
+    CycleBreakingStrategy::{DepthFirst, Greedy},
+    Direction::{Down, Right},
+};
 use unicode_width::UnicodeWidthChar;
 
-use super::{Diagram, Form, Shape, words::wrapped};
+use super::{Diagram, Form, Shape, budget::Budget, words::wrapped};
 use crate::nesting::ROOT;
 
 pub(super) const TITLE_SIZE: f64 = 14.0;
@@ -17,8 +21,8 @@ pub(super) const MARK_WIDTH: f64 = 26.0;
 
 const ARROW_GAP: f64 = 10.0;
 
-/// A diagram with more shapes and arrows than this is refused.
-const LARGEST: usize = 12_000;
+/// Keeping to the file's order takes cubic time in the arrows that run side by side.
+const MOST_ORDERED_ARROWS: usize = 400;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rect {
@@ -77,37 +81,47 @@ impl Shape {
 
 /// Tries it downwards and sideways, and takes the one that a space of this aspect shows larger.
 pub(super) fn lay_out(diagram: &Diagram, aspect: f64) -> Result<Layout> {
-    if diagram.shapes.len() + diagram.arrows.len() > LARGEST {
-        return Err(refuse(format!("a picture holds at most {LARGEST} states and arrows")));
-    }
+    let mut budget = Budget::of(diagram)?;
+    let mut flow =
+        |direction, cycle_breaking| flow(diagram, direction, cycle_breaking, &mut budget);
     let shrinkage = |layout: &Layout| {
         let reach =
             layout.shapes.iter().map(|it| ((it.x + it.width) / aspect).max(it.y + it.height));
         reach.fold(0.0, f64::max)
     };
-    let (down, right) =
-        (flow(diagram, elk::Direction::Down)?, flow(diagram, elk::Direction::Right)?);
-    Ok(if shrinkage(&down) <= shrinkage(&right) { down } else { right })
+    match flow(Down, DepthFirst) {
+        Some(down) => {
+            let right = flow(Right, DepthFirst);
+            Ok(right.filter(|right| shrinkage(right) < shrinkage(&down)).unwrap_or(down))
+        }
+        // This keeps less to the file's order, and gives a tangle shorter arrows.
+        None => flow(Down, Greedy).ok_or_else(Budget::refusal),
+    }
 }
 
-fn refuse(message: String) -> Error {
-    let problem = Diagnostic::new(message).help("draw `.dot` or `.mmd` instead");
-    Error::new(ErrorKind::InvalidChart, [problem])
-}
-
-fn flow(diagram: &Diagram, direction: elk::Direction) -> Result<Layout> {
+fn flow(
+    diagram: &Diagram,
+    direction: elk::Direction,
+    cycle_breaking: elk::CycleBreakingStrategy,
+    budget: &mut Budget,
+) -> Option<Layout> {
     let mut graph = elk::Graph { id: "root".to_owned(), direction, ..elk::Graph::default() };
     graph.spacing = elk::Spacing { node_node: 28.0, layer_layer: 28.0, ..graph.spacing };
+    graph.options.layered.cycle_breaking = cycle_breaking;
     let mut sizes: Vec<(f64, f64)> = diagram.shapes.iter().map(Shape::head).collect();
     // A side that many arrows meet is made long enough to tell them apart.
-    let mut ends = vec![0.0; sizes.len()];
+    let mut ends = vec![0; sizes.len()];
     for end in diagram.arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]) {
-        ends[end] += ARROW_GAP;
+        ends[end] += 1;
         let (width, height) = &mut sizes[end];
-        let side = if direction == elk::Direction::Down { width } else { height };
+        let side = if direction == Down { width } else { height };
         if diagram.shapes[end].children.is_empty() && diagram.shapes[end].form != Form::Initial {
-            *side = side.max(ends[end] + PADDING);
+            *side = side.max(ends[end] as f64 * ARROW_GAP + PADDING);
         }
+    }
+    if diagram.arrows.len() > MOST_ORDERED_ARROWS {
+        graph.options.layered.consider_model_order = false;
+        graph.options.layered.model_order = elk::ModelOrderStrategy::None;
     }
     add_children(diagram, ROOT, &sizes, &mut graph.nodes);
     graph.edges.extend(diagram.arrows.iter().enumerate().map(|(index, arrow)| {
@@ -123,8 +137,7 @@ fn flow(diagram: &Diagram, direction: elk::Direction) -> Result<Layout> {
             inside_self_loops_yo: false,
         }
     }));
-    let result = elk::layout(&graph)
-        .map_err(|error| refuse(format!("cannot lay the diagram out: {error}")))?;
+    let result = elk::layout_with_work_control(&graph, budget).ok()?;
 
     let (shapes, arrows) =
         (vec![Rect::default(); diagram.shapes.len()], vec![Route::default(); diagram.arrows.len()]);
@@ -147,7 +160,7 @@ fn flow(diagram: &Diagram, direction: elk::Direction) -> Result<Layout> {
             layout.arrows[at] = route;
         }
     }
-    Ok(layout)
+    Some(layout)
 }
 
 fn add_children(

@@ -1,5 +1,6 @@
 //! A chart as shapes and arrows, which each output format then writes in its own way.
 
+mod budget;
 mod dot;
 mod layout;
 mod mermaid;
