@@ -278,8 +278,9 @@ DmStatus dm_builder_remove_state(DmHandle builder, const char *state);
 // pattern such as `{ on: hit }`.
 DmStatus dm_builder_remove_transition(DmHandle builder, const char *state, const char *pattern);
 
-// Takes what a builder has changed since the chart `earlier` over to `next`, a later version of it.
-DmStatus dm_builder_rebase(DmHandle builder, DmHandle earlier, DmHandle next);
+// Goes on from `next`, a later version of the chart that was first changed. What this builder has
+// changed, and those that led to its chart, is changed in `next` too.
+DmStatus dm_builder_rebase(DmHandle builder, DmHandle next);
 
 // Compiles a builder, and reports all of its mistakes. The builder is spent, and still has to be freed.
 DmStatus dm_builder_build(DmHandle builder,

@@ -41,7 +41,7 @@ fn parse(text: &str) -> Result<ChartDef> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_builder_new(chart: DmHandle, builder: *mut DmHandle) -> DmStatus {
     guarded(|| unsafe {
-        let start = if chart == 0 { Chart::builder() } else { Loaded::of(chart)?.chart.edit() };
+        let start = if chart == 0 { Chart::builder() } else { Loaded::of(chart)?.chart.amend() };
         give_handle(builder, Builder::new(Some(start)))
     })
 }
@@ -90,17 +90,11 @@ pub unsafe extern "C" fn dm_builder_remove_transition(
     })
 }
 
-/// Takes what a builder has changed since the chart `earlier` over to `next`, a later version of it.
+/// Goes on from `next`, a later version of the chart that was first changed. What this builder has
+/// changed, and those that led to its chart, is changed in `next` too.
 #[unsafe(no_mangle)]
-pub extern "C" fn dm_builder_rebase(
-    builder: DmHandle,
-    earlier: DmHandle,
-    next: DmHandle,
-) -> DmStatus {
-    guarded(|| {
-        let (earlier, next) = (Loaded::of(earlier)?, Loaded::of(next)?);
-        edit(builder, |chart| chart.rebase(&earlier.chart, &next.chart))
-    })
+pub extern "C" fn dm_builder_rebase(builder: DmHandle, next: DmHandle) -> DmStatus {
+    guarded(|| Loaded::of(next).and_then(|next| edit(builder, |chart| chart.rebase(&next.chart))))
 }
 
 /// Compiles a builder, and reports all of its mistakes. The builder is spent, and still has to be freed.

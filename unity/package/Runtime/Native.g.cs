@@ -61,10 +61,11 @@ namespace Demeanor
         internal static extern DmStatus dm_builder_remove_transition(nuint builder, byte* state, byte* pattern);
 
         /// <summary>
-        ///  Takes what a builder has changed since the chart `earlier` over to `next`, a later version of it.
+        ///  Goes on from `next`, a later version of the chart that was first changed. What this builder has
+        ///  changed, and those that led to its chart, is changed in `next` too.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_builder_rebase", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_builder_rebase(nuint builder, nuint earlier, nuint next);
+        internal static extern DmStatus dm_builder_rebase(nuint builder, nuint next);
 
         /// <summary>
         ///  Compiles a builder, and reports all of its mistakes. The builder is spent, and still has to be freed.

@@ -1,8 +1,8 @@
 use std::{mem::take, sync::Arc};
 
-use super::{Chart, rebase::rebase};
+use super::{Chart, amendments::Amendments, compile};
 use crate::{
-    def::{ChartDef, ClipDef, Editor, EventDef, StateDef, TransitionBuilder, VariableDef},
+    def::{Change, ChartDef, ClipDef, Editor, EventDef, StateDef, TransitionBuilder, VariableDef},
     error::{Diagnostic, ErrorKind, Problems, Result},
     name::Name,
     policy::Policy,
@@ -32,58 +32,60 @@ pub struct ChartBuilder {
     editor: Editor,
     problems: Problems,
     removed: Vec<String>,
+    amendments: Option<Amendments>,
 }
 
 impl ChartBuilder {
     /// Adds a parameter. The default gives its type.
-    pub fn param(mut self, name: impl Name, default: impl Into<Value>) -> Self {
-        self.editor.def.params.push(VariableDef::new(name, default));
-        self
+    pub fn param(self, name: impl Name, default: impl Into<Value>) -> Self {
+        let param = VariableDef::new(name, default);
+        self.declare(|def| def.params.push(param.clone()))
     }
 
     /// Gives an event data or a buffer. Other events need not be declared.
-    pub fn event(mut self, event: EventDef) -> Self {
-        self.editor.def.events.push(event);
-        self
+    pub fn event(self, event: EventDef) -> Self {
+        self.declare(|def| def.events.push(event.clone()))
     }
 
     /// Gives a clip a length, or stops it from looping. Other clips need not be declared.
-    pub fn clip(mut self, clip: ClipDef) -> Self {
-        self.editor.def.clips.push(clip);
-        self
+    pub fn clip(self, clip: ClipDef) -> Self {
+        self.declare(|def| def.clips.push(clip.clone()))
     }
 
     /// Adds a template, named as the state is.
-    pub fn template(mut self, template: StateDef) -> Self {
-        self.editor.def.templates.push(template);
-        self
+    pub fn template(self, template: StateDef) -> Self {
+        self.declare(|def| def.templates.push(template.clone()))
     }
 
     /// Supplies the policy that picks call `model`.
-    pub fn policy(mut self, model: &str, policy: impl Policy + 'static) -> Self {
-        self.editor.def.policies.insert(model, Arc::new(policy));
-        self
+    pub fn policy(self, model: &str, policy: impl Policy + 'static) -> Self {
+        let policy: Arc<dyn Policy> = Arc::new(policy);
+        self.declare(|def| def.policies.insert(model, Arc::clone(&policy)))
     }
 
     /// Changes the root, as in `.root(StateDef::parallel)`.
     pub fn root(mut self, change: impl FnOnce(StateDef) -> StateDef) -> Self {
+        let before = self.amendments.is_some().then(|| self.editor.def.root.clone());
         self.editor.def.root = change(self.editor.def.root);
+        if let Some((amendments, before)) = self.amendments.as_mut().zip(before) {
+            amendments.record_root(&before, &self.editor.def.root);
+        }
         Self { editor: Editor::new(self.editor.def), ..self }
     }
 
     /// Adds a state at the top level. The first is the initial one.
     pub fn state(self, state: impl Into<StateDef>) -> Self {
-        self.apply(|editor| editor.add_state(None, state.into()))
+        self.apply(None, Change::AddState(state.into()))
     }
 
     /// Adds a state inside one that was added before.
     pub fn substate(self, parent: impl Name, state: impl Into<StateDef>) -> Self {
-        self.apply(|editor| editor.add_state(Some(parent.name()), state.into()))
+        self.apply(Some(parent.name()), Change::AddState(state.into()))
     }
 
     /// Adds a transition, last in priority, to a state that was added before.
     pub fn transition(self, transition: TransitionBuilder) -> Self {
-        self.apply(|editor| editor.add_transition(transition))
+        self.apply(transition.source.as_deref(), Change::AddTransition(transition.def))
     }
 
     /// Adds a piece of a chart. Its root's states and transitions go to `state`, or to the root.
@@ -91,10 +93,12 @@ impl ChartBuilder {
     #[doc(hidden)]
     pub fn add_piece(mut self, state: Option<impl Name>, mut piece: ChartDef) -> Self {
         let state = state.as_ref().map(Name::name);
-        self.editor.def.params.append(&mut piece.params);
-        self.editor.def.events.append(&mut piece.events);
-        self.editor.def.clips.append(&mut piece.clips);
-        self.editor.def.templates.append(&mut piece.templates);
+        self = self.declare(|def| {
+            def.params.extend_from_slice(&piece.params);
+            def.events.extend_from_slice(&piece.events);
+            def.clips.extend_from_slice(&piece.clips);
+            def.templates.extend_from_slice(&piece.templates);
+        });
         let (states, transitions) =
             (take(&mut piece.root.states), take(&mut piece.root.transitions));
         if piece.root != StateDef::default() {
@@ -102,39 +106,39 @@ impl ChartBuilder {
                 "a piece can add states and transitions to a state, but no keys",
             ));
         }
-        let builder = states
-            .into_iter()
-            .fold(self, |it, child| it.apply(|editor| editor.add_state(state, child)));
-        let transitions = transitions.into_iter().map(|def| TransitionBuilder {
-            source: state.map(Into::into),
-            def,
-            closures: (),
-        });
-        transitions.fold(builder, Self::transition)
+        let changes = states.into_iter().map(Change::AddState);
+        let changes = changes.chain(transitions.into_iter().map(Change::AddTransition));
+        changes.fold(self, |builder, change| builder.apply(state, change))
     }
 
     /// Removes a state with its children and its own transitions. A transition that still leads
     /// to it is an error.
     pub fn remove_state(mut self, state: impl Name) -> Self {
         self.removed.push(state.name().to_owned());
-        self.apply(|editor| editor.remove_state(state.name()))
+        self.apply(Some(state.name()), Change::RemoveState)
     }
 
     /// Removes each of the source's transitions that has all that the pattern names, as in
     /// `from(a).on(e)`. It is an error if there is none.
     pub fn remove_transition(self, pattern: TransitionBuilder) -> Self {
-        self.apply(|editor| editor.remove_transitions(&pattern))
+        self.apply(pattern.source.as_deref(), Change::RemoveTransitions(pattern.def))
     }
 
-    /// Takes what it has changed since `base` over to `next`, a later version of that chart.
+    /// Goes on from `next`, with the changes that were made since the first [`Chart::amend`].
     #[doc(hidden)]
-    pub fn rebase(mut self, base: &Chart, next: &Chart) -> Self {
-        Self { editor: rebase(&self.editor.def, base, next, &mut self.problems), ..self }
+    pub fn rebase(mut self, next: &Arc<Chart>) -> Self {
+        let amendments = self.amendments.get_or_insert_with(|| Amendments::new(next));
+        self.editor = amendments.replay(next, &mut self.problems);
+        self.removed = amendments.removed().map(str::to_owned).collect();
+        self
     }
 
     /// Checks and compiles the chart.
     pub fn build(mut self) -> Result<Arc<Chart>> {
-        let chart = Chart::new(self.editor.def);
+        let chart = compile::chart(self.editor.def).map(|chart| {
+            self.amendments.iter_mut().for_each(|it| it.pin_targets(&chart.tree));
+            Arc::new(Chart { amendments: self.amendments, ..chart })
+        });
         if let Err(error) = &chart {
             for mut problem in error.diagnostics().iter().cloned() {
                 if let Some(state) = self
@@ -153,27 +157,47 @@ impl ChartBuilder {
     }
 
     /// Like [`state`](Self::state), where a name that is taken further in is surely a mistake.
-    pub(crate) fn new_state(self, state: StateDef) -> Self {
-        self.apply(|editor| {
-            if editor.has_state(&state.name) {
-                let problem =
-                    Diagnostic::new(format!("the chart already has a state `{}`", state.name));
-                return Err(problem.help("attach code to it with `bind`"));
-            }
-            editor.add_state(None, state)
-        })
+    pub(crate) fn new_state(mut self, state: StateDef) -> Self {
+        if !self.editor.has_state(&state.name) {
+            return self.state(state);
+        }
+        let problem = Diagnostic::new(format!("the chart already has a state `{}`", state.name));
+        self.problems.push(problem.help("attach code to it with `bind`"));
+        self
     }
 
-    fn apply(mut self, edit: impl FnOnce(&mut Editor) -> Result<(), Diagnostic>) -> Self {
-        if !self.problems.is_full() {
-            self.problems.keep(edit(&mut self.editor));
+    pub(super) fn amending(chart: &Arc<Chart>) -> Self {
+        let amendments = chart.amendments.clone().unwrap_or_else(|| Amendments::new(chart));
+        Self { amendments: Some(amendments), ..chart.edit() }
+    }
+
+    fn declare(mut self, add: impl Fn(&mut ChartDef)) -> Self {
+        add(&mut self.editor.def);
+        self.amendments.iter_mut().for_each(|it| add(&mut it.declared));
+        self
+    }
+
+    fn apply(mut self, state: Option<&str>, change: Change) -> Self {
+        if self.problems.is_full() {
+            return self;
         }
+        if let Some(amendments) = &mut self.amendments
+            && let Ok((path, state)) = self.editor.locate(state)
+        {
+            amendments.record(path, state, &change);
+        }
+        self.problems.keep(self.editor.apply(state, change));
         self
     }
 }
 
 impl From<ChartDef> for ChartBuilder {
     fn from(def: ChartDef) -> Self {
-        Self { editor: Editor::new(def), problems: Problems::default(), removed: Vec::new() }
+        Self {
+            editor: Editor::new(def),
+            problems: Problems::default(),
+            removed: Vec::new(),
+            amendments: None,
+        }
     }
 }

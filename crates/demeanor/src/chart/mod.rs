@@ -1,5 +1,6 @@
 //! A chart, checked and frozen into the tables that machines step through.
 
+mod amendments;
 mod animation;
 mod builder;
 mod compile;
@@ -9,7 +10,6 @@ mod events;
 mod ids;
 mod input;
 mod names;
-mod rebase;
 mod shortcuts;
 mod tables;
 mod tree;
@@ -73,6 +73,7 @@ pub struct Chart {
     pub(crate) send_ids: Names,
     pub(crate) layout: Layout,
     pub(crate) uses: Uses,
+    pub(crate) amendments: Option<amendments::Amendments>,
 }
 
 #[derive(Default)]
@@ -97,6 +98,13 @@ impl Chart {
     /// Starts a changed copy of this chart, for [`Machine::reload`](crate::Machine::reload).
     pub fn edit(&self) -> ChartBuilder {
         self.def.clone().into()
+    }
+
+    /// Like [`edit`](Self::edit), but the result remembers the changes, with those of earlier such
+    /// calls, for [`ChartBuilder::rebase`].
+    #[doc(hidden)]
+    pub fn amend(self: &Arc<Self>) -> ChartBuilder {
+        ChartBuilder::amending(self)
     }
 
     /// The definition, with its templates applied.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{ChartDef, StateDef, Text, TransitionBuilder, TransitionDef};
+use super::{ChartDef, StateDef, Text, TransitionDef, joined};
 use crate::{
     error::{Diagnostic, listing},
     limits, time,
@@ -10,6 +10,16 @@ use crate::{
 
 /// A state's position among its siblings, at each level from the top.
 type Trail = Vec<usize>;
+
+/// What an edit does to one state, or to the root.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Change {
+    AddState(StateDef),
+    RemoveState,
+    AddTransition(TransitionDef),
+    /// Removes those that have every key of this pattern.
+    RemoveTransitions(TransitionDef),
+}
 
 pub(crate) struct Editor {
     pub def: ChartDef,
@@ -28,53 +38,60 @@ impl Editor {
         self.by_end.contains_key(reference)
     }
 
-    /// The empty reference means the root.
-    pub fn state_mut(&mut self, reference: &str) -> Option<&mut StateDef> {
-        let trail = self.find(Some(reference).filter(|it| !it.is_empty())).ok()?;
-        Some(self.at(&trail))
+    /// The whole path of a state, and the state. No reference means the root.
+    pub fn locate(&self, reference: Option<&str>) -> Result<(String, &StateDef), Diagnostic> {
+        let trail = self.find(reference)?;
+        let state = trail.iter().fold(&self.def.root, |state, &position| &state.states[position]);
+        Ok((self.path(&trail), state))
     }
 
-    pub fn add_state(&mut self, parent: Option<&str>, state: StateDef) -> Result<(), Diagnostic> {
-        let mut trail = self.find(parent)?;
-        let siblings = &mut self.at(&trail).states;
-        trail.push(siblings.len());
-        siblings.push(state);
-        self.index(trail);
-        Ok(())
-    }
-
-    pub fn remove_state(&mut self, reference: &str) -> Result<(), Diagnostic> {
-        if let [parent @ .., position] = &self.find(Some(reference))?[..] {
-            self.at(parent).states.remove(*position);
+    /// Makes a change, unless it would have no effect.
+    pub fn apply(&mut self, reference: Option<&str>, change: Change) -> Result<(), Diagnostic> {
+        let trail = self.find(reference)?;
+        let list = &self.at(&trail).transitions;
+        let source = || reference.map_or("the root".to_owned(), |state| format!("`{state}`"));
+        match &change {
+            Change::AddTransition(added) if list.iter().any(|it| it.always_beats(added)) => {
+                Err(Diagnostic::new(format!("{} already has this transition", source()))
+                    .help("remove the earlier one, or give it a guard"))
+            }
+            Change::RemoveTransitions(pattern) if !list.iter().any(|it| it.fits(pattern)) => {
+                let own: Vec<String> = list.iter().map(TransitionDef::summary).collect();
+                let own = if own.is_empty() { "none".to_owned() } else { listing(&own) };
+                Err(Diagnostic::new(format!("{} has no such transition", source()))
+                    .help(format!("it has {own}")))
+            }
+            _ => {
+                self.make(trail, change);
+                Ok(())
+            }
         }
-        *self = Self::new(std::mem::take(&mut self.def));
-        Ok(())
     }
 
-    pub fn add_transition(&mut self, transition: TransitionBuilder) -> Result<(), Diagnostic> {
-        let trail = self.find(transition.source.as_deref())?;
-        let list = &mut self.at(&trail).transitions;
-        if list.iter().any(|earlier| earlier.always_beats(&transition.def)) {
-            let message = format!("{} already has this transition", transition.source_name());
-            return Err(Diagnostic::new(message).help("remove the earlier one, or give it a guard"));
+    /// Makes a change that was sound in an earlier chart, if this one has the state at that path.
+    pub fn repeat(&mut self, path: &str, change: Change) {
+        if let Ok(trail) = self.find(Some(path).filter(|path| !path.is_empty())) {
+            self.make(trail, change);
         }
-        list.push(transition.def);
-        Ok(())
     }
 
-    /// Removes the source's transitions that have every key of the pattern.
-    pub fn remove_transitions(&mut self, pattern: &TransitionBuilder) -> Result<(), Diagnostic> {
-        let trail = self.find(pattern.source.as_deref())?;
-        let list = &mut self.at(&trail).transitions;
-        let count = list.len();
-        list.retain(|def| !def.fits(&pattern.def));
-        if list.len() == count {
-            return Err(Diagnostic::new(format!(
-                "{} has no such transition",
-                pattern.source_name()
-            )));
+    fn make(&mut self, mut trail: Trail, change: Change) {
+        let state = self.at(&trail);
+        match change {
+            Change::AddTransition(added) => state.transitions.push(added),
+            Change::RemoveTransitions(pattern) => state.transitions.retain(|it| !it.fits(&pattern)),
+            Change::AddState(added) => {
+                trail.push(state.states.len());
+                state.states.push(added);
+                self.index(trail);
+            }
+            Change::RemoveState => {
+                if let [parent @ .., position] = &trail[..] {
+                    self.at(parent).states.remove(*position);
+                }
+                *self = Self::new(std::mem::take(&mut self.def));
+            }
         }
-        Ok(())
     }
 
     /// Lists a state and all inside it. Those past the limit are left for compiling to refuse.
@@ -128,7 +145,7 @@ fn ends_path(path: &str, reference: &str) -> bool {
 }
 
 impl TransitionDef {
-    fn fits(&self, pattern: &Self) -> bool {
+    pub(crate) fn fits(&self, pattern: &Self) -> bool {
         fn single_keys(def: &TransitionDef) -> [&Option<Text>; 11] {
             let TransitionDef {
                 guard,
@@ -171,10 +188,10 @@ impl TransitionDef {
             && later.force.is_none();
         self == later || is_plain && competes && !self.on.is_empty() && self.on == later.on
     }
-}
 
-impl TransitionBuilder {
-    fn source_name(&self) -> String {
-        self.source.as_ref().map_or("the root".to_owned(), |state| format!("`{state}`"))
+    fn summary(&self) -> String {
+        let targets = self.destinations();
+        let targets = (!targets.is_empty()).then(|| format!("to {}", joined(targets)));
+        joined([self.label()].into_iter().filter(|label| !label.is_empty()).chain(targets))
     }
 }

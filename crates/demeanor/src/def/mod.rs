@@ -18,7 +18,7 @@ mod tree;
 pub(crate) mod unnamed;
 
 pub use animation::{ClipDef, MotionDef};
-pub(crate) use edit::Editor;
+pub(crate) use edit::{Change, Editor};
 pub use pick::{OptionDef, PickDef, Policies};
 pub(crate) use template::expand;
 pub use text::Text;

@@ -81,7 +81,10 @@ impl Wiring {
             for (name, _) in names.iter().zip(positions).filter(|(_, position)| position.is_none())
             {
                 let problem = Diagnostic::new(format!("the chart's {what} `{name}` has no code"));
-                problems.push(problem.help(format!("attach it with `.{what}({name:?}, ...)`")));
+                let help = format!(
+                    "attach it with `.{what}({name:?}, ...)` after `.chart(...)`, in a builder or an `edit`"
+                );
+                problems.push(problem.help(help));
             }
         }
         problems.check(ErrorKind::UnknownName).map(|()| wiring)

@@ -22,6 +22,8 @@ pub struct FsmBuilder<T, L: Lend<T> = Owned> {
     chart: Source,
     bindings: Bindings<T, L>,
     origin: Origin,
+    /// Whether it was given another chart.
+    pub(super) is_reload: bool,
     seed: u64,
 }
 
@@ -30,8 +32,8 @@ pub struct FsmBuilder<T, L: Lend<T> = Owned> {
 pub(super) struct Origin {
     /// How many closures have been given a made-up name.
     closures: usize,
-    /// The chart that came from elsewhere, before code changed it.
-    base: Option<Arc<Chart>>,
+    /// Whether its chart came from elsewhere, so that what code changes has to outlast a reload.
+    has_base: bool,
 }
 
 enum Source {
@@ -46,6 +48,7 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
             chart: Source::Changed(Box::new(Chart::builder())),
             bindings: Vec::new(),
             origin: Origin::default(),
+            is_reload: false,
             seed: 0,
         }
     }
@@ -58,19 +61,19 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
     /// Takes the states and transitions from this chart, in place of those that it had. What code
     /// has changed in an earlier such chart is changed in this one too.
     pub fn chart(mut self, chart: Arc<Chart>) -> Self {
-        let base = self.origin.base.replace(Arc::clone(&chart));
-        let is_changed = |base: &Arc<Chart>| !matches!(&self.chart, Source::Shared(current) if Arc::ptr_eq(current, base));
-        match base.filter(is_changed) {
-            Some(base) => self.change(|changed| changed.rebase(&base, &chart)),
-            None => Self { chart: Source::Shared(chart), ..self },
+        let is_changed = !matches!(&self.chart, Source::Shared(it) if it.amendments.is_none());
+        self.is_reload = true;
+        if std::mem::replace(&mut self.origin.has_base, true) && is_changed {
+            self.change(|changed| changed.rebase(&chart))
+        } else {
+            Self { chart: Source::Shared(chart), ..self }
         }
     }
 
     /// Adds a state and its object, which may be `()`. The first state is the initial one.
     pub fn state(self, state: impl Into<StateDef>, object: impl StateObject<T, L>) -> Self {
         let state = state.into();
-        let add =
-            if self.origin.base.is_some() { ChartBuilder::new_state } else { ChartBuilder::state };
+        let add = if self.origin.has_base { ChartBuilder::new_state } else { ChartBuilder::state };
         self.bind(state.name.as_str(), object).change(|chart| add(chart, state))
     }
 
@@ -234,6 +237,7 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
 
     pub(super) fn change(self, change: impl FnOnce(ChartBuilder) -> ChartBuilder) -> Self {
         let chart = change(match self.chart {
+            Source::Shared(chart) if self.origin.has_base => chart.amend(),
             Source::Shared(chart) => chart.edit(),
             Source::Changed(builder) => *builder,
         });

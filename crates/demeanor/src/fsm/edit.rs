@@ -18,7 +18,8 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     /// Makes several changes at once, or none if any is a mistake.
     ///
     /// States that stay keep their time and their objects. A removed state that is active exits,
-    /// and what is then missing is entered by default. Each edit compiles the chart anew.
+    /// and what is then missing is entered by default: the adjustments tell of both. Each edit
+    /// compiles the chart anew. A save holds no edits, so make them again before a `load`.
     ///
     /// ```
     /// # use demeanor::{Fsm, from};
@@ -32,10 +33,17 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         &mut self,
         owner: &mut L::Owner<'_>,
         changes: impl FnOnce(FsmBuilder<T, L>) -> FsmBuilder<T, L>,
-    ) -> Result<()> {
+    ) -> Result<Vec<Adjustment>> {
         let was_used = self.wiring.in_use(self.bindings.len());
-        self.swap(owner, changes)?;
-        self.drop_unused(&was_used)
+        let builder = changes(FsmBuilder::editing(self));
+        let is_reload = builder.is_reload;
+        let mut adjustments = self.swap(builder, owner)?;
+        if is_reload {
+            adjustments.extend(self.newly_unused(&was_used));
+        } else {
+            self.drop_unused(&was_used)?;
+        }
+        Ok(adjustments)
     }
 
     /// Swaps in a changed chart, as [`Machine::reload`](crate::Machine::reload) does. What code has
@@ -50,13 +58,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         chart: Arc<Chart>,
         owner: &mut L::Owner<'_>,
     ) -> Result<Vec<Adjustment>> {
-        let was_used = self.wiring.in_use(self.bindings.len());
-        let mut adjustments = self.swap(owner, |edit| edit.chart(chart))?;
-        let uses = was_used.into_iter().zip(self.wiring.in_use(self.bindings.len()));
-        let left = self.bindings.iter().zip(uses).filter(|(_, uses)| *uses == (true, false));
-        adjustments
-            .extend(left.map(|(binding, _)| Adjustment::dropped(Subject::Code, &binding.name)));
-        Ok(adjustments)
+        self.edit(owner, |edit| edit.chart(chart))
     }
 
     /// Adds a state at the top level.
@@ -66,12 +68,12 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         object: impl StateObject<T, L>,
         owner: &mut L::Owner<'_>,
     ) -> Result<()> {
-        self.edit(owner, |edit| edit.state(state, object))
+        self.edit(owner, |edit| edit.state(state, object)).map(drop)
     }
 
     /// Removes a state and drops its object. A transition that still leads to it is an error.
     pub fn remove_state(&mut self, state: impl Name, owner: &mut L::Owner<'_>) -> Result<()> {
-        self.edit(owner, |edit| edit.remove_state(state))
+        self.edit(owner, |edit| edit.remove_state(state)).map(drop)
     }
 
     /// Adds a transition, last in priority.
@@ -80,7 +82,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         transition: TransitionBuilder<impl Closures<T, L>>,
         owner: &mut L::Owner<'_>,
     ) -> Result<()> {
-        self.edit(owner, |edit| edit.transition(transition))
+        self.edit(owner, |edit| edit.transition(transition)).map(drop)
     }
 
     /// Removes each of the source's transitions that has all that the pattern names, as in
@@ -90,15 +92,15 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         pattern: TransitionBuilder,
         owner: &mut L::Owner<'_>,
     ) -> Result<()> {
-        self.edit(owner, |edit| edit.remove_transition(pattern))
+        self.edit(owner, |edit| edit.remove_transition(pattern)).map(drop)
     }
 
     fn swap(
         &mut self,
+        builder: FsmBuilder<T, L>,
         owner: &mut L::Owner<'_>,
-        changes: impl FnOnce(FsmBuilder<T, L>) -> FsmBuilder<T, L>,
     ) -> Result<Vec<Adjustment>> {
-        let (chart, added, origin) = changes(FsmBuilder::editing(self)).finish()?;
+        let (chart, added, origin) = builder.finish()?;
         self.pin_to_paths();
         let first_new = self.bindings.len();
         self.bindings.extend(added);
@@ -126,6 +128,12 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
                 self.bindings[position].path = Some(tree.path(state));
             }
         }
+    }
+
+    fn newly_unused(&self, was_used: &[bool]) -> impl Iterator<Item = Adjustment> {
+        let uses = was_used.iter().copied().zip(self.wiring.in_use(self.bindings.len()));
+        let left = self.bindings.iter().zip(uses).filter(|(_, uses)| *uses == (true, false));
+        left.map(|(binding, _)| Adjustment::dropped(Subject::Code, &binding.name))
     }
 
     /// Drops the code of the states and transitions that an edit removed. Named actions and guards

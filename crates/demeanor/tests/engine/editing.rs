@@ -1,6 +1,6 @@
 //! Changing an `Fsm` while it runs.
 
-use demeanor::{Cx, Fsm, StateDef, Subject, from};
+use demeanor::{Cx, Fsm, Subject, from};
 
 use crate::{
     classic::{Enemy, Logged, Mode, Signal, builder, started},
@@ -44,7 +44,10 @@ fn a_mistaken_edit_is_an_error_that_changes_nothing() {
         (brain.add_transition(from(Mode::Idle).to(Mode::RushIn), enemy), "unknown state `rush_in`"),
         (brain.add_transition(alarm().to(Mode::Idle), enemy), "already has this transition"),
         (brain.add_transition(from(Mode::Idle).to(Mode::Idle).reenter(), enemy), "endless loop"),
-        (brain.remove_transition(from(Mode::Idle).on(Signal::Calm), enemy), "no such transition"),
+        (
+            brain.remove_transition(from(Mode::Idle).on(Signal::Calm), enemy),
+            "no such transition; it has `on alarm, to patrol`",
+        ),
         (
             brain.reload(chart("states: { new: { enter: unbound } }"), enemy).map(drop),
             "has no code",
@@ -147,78 +150,6 @@ fn a_saved_cooldown_survives_a_patch_that_adds_a_closure_before_its_own() {
     let mut new = patched.transition(shoot().then(count)).build().unwrap();
     assert_eq!(new.load(&old.save(), &mut shots), Ok(Vec::new()));
     assert_eq!((new.send("shoot", &mut shots), shots), (Ok(false), 1));
-}
-
-fn from_file(yaml: &str) -> Fsm<()> {
-    Fsm::builder().chart(chart(yaml)).start(&mut ()).unwrap()
-}
-
-fn has_chart(brain: &Fsm<()>, yaml: &str) {
-    assert_eq!(brain.machine().chart().def(), chart(yaml).def());
-}
-
-#[test]
-fn a_change_that_the_file_makes_too_is_no_clash() {
-    let mut brain = from_file("states: { idle: { transitions: [{ on: nap, to: rest }] }, rest: }");
-    brain
-        .edit(&mut (), |edit| {
-            let edit = edit.remove_transition(from("idle").on("nap")).remove_state("rest");
-            edit.param("hp", 1).state("flee", ()).transition(from("idle").on("scare").to("flee"))
-        })
-        .unwrap();
-    let next = "params: { hp: 5 }
-states: { idle: { transitions: [{ on: scare, to: flee }] }, flee: { lock: 1s } }";
-    brain.reload(chart(next), &mut ()).unwrap();
-    has_chart(&brain, next);
-}
-
-#[test]
-fn changes_follow_states_that_the_file_moves_renames_or_tunes() {
-    let mut brain =
-        from_file("states: { idle: { transitions: [{ on: nap, to: rest }] }, rest: , junk: }");
-    brain
-        .edit(&mut (), |edit| {
-            let edit = edit.remove_transition(from("idle").on("nap")).remove_state("junk");
-            edit.substate("rest", "doze", ()).root(|root: StateDef| root.allow("dead-end"))
-        })
-        .unwrap();
-    let next = "states:
-  alive: { states: { idle: { transitions: [{ on: nap, to: sleep }, { on: nap, to: rest, cooldown: 1s }] }, junk: } }
-  sleep: { formerly: rest, states: { rest: } }";
-    for _ in 0..2 {
-        brain.reload(chart(next), &mut ()).unwrap();
-        has_chart(
-            &brain,
-            "allow: dead-end
-states:
-  alive: { states: { idle: { transitions: [{ on: nap, to: sleep }] } } }
-  sleep: { formerly: rest, states: { rest: , doze: } }",
-        );
-    }
-}
-
-#[test]
-fn a_removal_spares_another_state_of_the_same_name() {
-    let mut brain = from_file("states: { a: { states: { idle: } }, b: { states: { idle: } } }");
-    brain.remove_state("a/idle", &mut ()).unwrap();
-    let next = "states: { a: , b: { states: { idle: } } }";
-    brain.reload(chart(next), &mut ()).unwrap();
-    has_chart(&brain, next);
-}
-
-#[test]
-fn an_addition_to_a_state_that_is_gone_blocks_reloads_until_it_is_removed() {
-    let mut brain = from_file("states: { idle: , rest: }");
-    brain.add_transition(from("rest").on("wake").to("idle"), &mut ()).unwrap();
-    let error = brain.reload(chart("states: { idle: }"), &mut ()).unwrap_err().to_string();
-    assert!(
-        error.starts_with("the game has added to `rest`, which the new chart lacks"),
-        "{error}"
-    );
-
-    brain.remove_transition(from("rest").on("wake"), &mut ()).unwrap();
-    brain.reload(chart("states: { idle: }"), &mut ()).unwrap();
-    has_chart(&brain, "states: { idle: }");
 }
 
 #[test]

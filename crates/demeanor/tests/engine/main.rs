@@ -1,6 +1,7 @@
 //! The engine's behaviour, through its public API. Each module covers one rule or feature.
 
 mod allocation;
+mod amending;
 mod animation;
 mod choosing;
 mod classic;

@@ -143,7 +143,7 @@ namespace Demeanor
             Prepare();
             Handle next = chart.Share();
             if (baseHandle == null || baseHandle == chartHandle) Wire(chart, next, Array.Empty<Func<nuint, DmStatus>>(), isReload: true);
-            else Wire(chart, chartHandle, new Func<nuint, DmStatus>[] { builder => Native.dm_builder_rebase(builder, baseHandle.Number, next.Number) }, isReload: true);
+            else Wire(chart, chartHandle, new Func<nuint, DmStatus>[] { builder => Native.dm_builder_rebase(builder, next.Number) }, isReload: true);
             string[] unused = nextWiring.NewlyUnused.Select(name => $"dropped the code for `{name}`, which the chart has no place for").ToArray();
             return TakeOnWiring(next).Concat(unused).ToArray();
         }

@@ -55,6 +55,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
         send_ids: Names::default(),
         layout: Layout { slots, slots_and_history: slots, ..Layout::default() },
         uses: Uses::default(),
+        amendments: None,
     };
     let mut compiler = Compiler {
         chart,
