@@ -187,6 +187,10 @@ impl Problems {
         result.map_err(|problem| self.push(problem)).ok()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
     pub fn is_full(&self) -> bool {
         self.found.len() >= limits::DIAGNOSTICS || self.count >= 4 * limits::DIAGNOSTICS
     }

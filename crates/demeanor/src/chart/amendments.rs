@@ -1,10 +1,11 @@
 //! What code has changed in a chart, kept to be changed in that chart's next version too.
-//!
-//! States are held by paths with a `/` before each name, so the root's is empty.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Chart, Ix, ROOT, Tree};
+use super::{
+    Chart, Tree,
+    paths::{Moves, path_in, pin, rewrite_targets, state_at, visit_states},
+};
 use crate::{
     def::{Change, ChartDef, Editor, StateDef, Text, TransitionDef},
     error::{Diagnostic, Problems},
@@ -16,7 +17,7 @@ pub(crate) struct Amendments {
     base: Arc<Chart>,
     /// Its root has keys, but no states or transitions.
     pub declared: ChartDef,
-    /// In order, each with the state that it is made to. One that was undone leaves no trace.
+    /// In order, each with the path of the state that it is made to. One that was undone leaves no trace.
     changes: Vec<(String, Change)>,
 }
 
@@ -67,20 +68,24 @@ impl Amendments {
         self.base = Arc::clone(next.amendments.as_ref().map_or(next, |its| &its.base));
 
         let mut editor = Editor::new(self.declare_in(next.def().clone()));
-        let mut needed = Vec::new();
+        let mut needed = BTreeSet::new();
         for (path, change) in &self.changes {
             let mut change = change.clone();
+            if is_made(&editor, path, &change, &next.tree) {
+                continue;
+            }
             if matches!(change, Change::AddState(_) | Change::AddTransition(_)) {
-                if !editor.has_state(path) && !path.is_empty() {
-                    problems.push(lacking(path));
-                    continue;
-                }
-                if is_made(&editor, path, &change, &next.tree) {
-                    continue;
-                }
+                needed.insert(path.clone());
                 visit_transitions(path, &mut change, &mut |_, transition| {
-                    needed.extend(transition.destinations().into_iter().cloned());
+                    needed.extend(transition.destinations().into_iter().map(Text::to_string));
                 });
+            }
+            // A state that replaces one of the file's is found under that one's old names.
+            let replaced = added_path(path, &change).and_then(|path| state_at(&next.tree, &path));
+            if let (Change::AddState(state), Some(replaced)) = (&mut change, replaced) {
+                let old_names = &next.state_def(replaced).formerly;
+                state.formerly.retain(|name| !old_names.contains(name));
+                state.formerly.extend_from_slice(old_names);
             }
             editor.repeat(path, change);
         }
@@ -90,10 +95,10 @@ impl Amendments {
         editor
     }
 
-    /// The names of the states that they remove.
+    /// The paths of the states that they remove.
     pub fn removed(&self) -> impl Iterator<Item = &str> {
         let removals = self.changes.iter().filter(|(_, it)| matches!(it, Change::RemoveState));
-        removals.filter_map(|(path, _)| path.rsplit('/').next())
+        removals.map(|(path, _)| path.as_str())
     }
 
     /// Returns whether more than an addition is removed.
@@ -135,7 +140,8 @@ impl Amendments {
     }
 
     fn follow_states(&mut self, next: &Tree) {
-        let follow = |path: &str| follow(path, &self.base.tree, next);
+        let moves = Moves::new(&self.base.tree, next);
+        let follow = |path: &str| moves.follow(path);
         for (path, change) in &mut self.changes {
             visit_transitions(path, change, &mut |_, transition| {
                 rewrite_targets(transition, |target| {
@@ -166,20 +172,6 @@ impl Amendments {
     }
 }
 
-/// Where a state of `base`, or one added to it, belongs in `next`: that may rename or move it.
-fn follow(path: &str, base: &Tree, next: &Tree) -> String {
-    let (mut old, mut new) = (String::new(), String::new());
-    for name in path.split('/').skip(1) {
-        (old, new) = (format!("{old}/{name}"), format!("{new}/{name}"));
-        let is_new = |&state: &Ix| base.at_path(&next.path(state)).is_none();
-        let moved = || state_at(base, &old).and(next.resolve(ROOT, name).ok()).filter(is_new);
-        if let Some(state) = state_at(next, &new).or_else(moved) {
-            new = path_in(next, state);
-        }
-    }
-    new
-}
-
 /// Whether the chart has an addition already, since its file has taken that on.
 fn is_made(editor: &Editor, path: &str, change: &Change, tree: &Tree) -> bool {
     let Change::AddTransition(added) = change else {
@@ -207,29 +199,6 @@ fn added_path(parent: &str, change: &Change) -> Option<String> {
     Some(format!("{parent}/{}", state.name))
 }
 
-fn state_at(tree: &Tree, path: &str) -> Option<Ix> {
-    tree.at_path(path.strip_prefix('/').unwrap_or(path))
-}
-
-fn path_in(tree: &Tree, state: Ix) -> String {
-    format!("/{}", tree.path(state))
-}
-
-fn pin(transition: &mut TransitionDef, source: &str, tree: &Tree) {
-    rewrite_targets(transition, |target| {
-        Some(path_in(tree, tree.resolve(state_at(tree, source)?, target).ok()?))
-    });
-}
-
-fn rewrite_targets(transition: &mut TransitionDef, rewrite: impl Fn(&str) -> Option<String>) {
-    let options = transition.among.iter_mut().flat_map(|option| &mut option.to);
-    for target in transition.to.iter_mut().chain(options) {
-        if let Some(path) = rewrite(target) {
-            *target = path.into();
-        }
-    }
-}
-
 /// Gives each transition of a change, with the path of its source.
 fn visit_transitions(
     path: &str,
@@ -242,11 +211,9 @@ fn visit_transitions(
         }
         Change::RemoveState => {}
         Change::AddState(state) => {
-            let mut open = vec![(format!("{path}/{}", state.name), state)];
-            while let Some((path, state)) = open.pop() {
-                state.transitions.iter_mut().for_each(|transition| visit(&path, transition));
-                open.extend(state.states.iter_mut().map(|it| (format!("{path}/{}", it.name), it)));
-            }
+            visit_states(format!("{path}/{}", state.name), state, |path, state| {
+                state.transitions.iter_mut().for_each(|transition| visit(path, transition));
+            })
         }
     }
 }

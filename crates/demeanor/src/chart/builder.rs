@@ -1,6 +1,11 @@
 use std::{mem::take, sync::Arc};
 
-use super::{Chart, amendments::Amendments, compile};
+use super::{
+    Chart,
+    amendments::Amendments,
+    compile,
+    paths::{keep_targets, last_name},
+};
 use crate::{
     def::{Change, ChartDef, ClipDef, Editor, EventDef, StateDef, TransitionBuilder, VariableDef},
     error::{Diagnostic, ErrorKind, Problems, Result},
@@ -33,6 +38,9 @@ pub struct ChartBuilder {
     problems: Problems,
     removed: Vec<String>,
     amendments: Option<Amendments>,
+    /// The chart that it amends.
+    earlier: Option<Arc<Chart>>,
+    is_rebased: bool,
 }
 
 impl ChartBuilder {
@@ -130,30 +138,43 @@ impl ChartBuilder {
         let amendments = self.amendments.get_or_insert_with(|| Amendments::new(next));
         self.editor = amendments.replay(next, &mut self.problems);
         self.removed = amendments.removed().map(str::to_owned).collect();
-        self
+        Self { earlier: Some(Arc::clone(next)), is_rebased: true, ..self }
     }
 
     /// Checks and compiles the chart.
     pub fn build(mut self) -> Result<Arc<Chart>> {
-        let chart = compile::chart(self.editor.def).map(|chart| {
-            self.amendments.iter_mut().for_each(|it| it.pin_targets(&chart.tree));
-            Arc::new(Chart { amendments: self.amendments, ..chart })
-        });
-        if let Err(error) = &chart {
-            for mut problem in error.diagnostics().iter().cloned() {
-                if let Some(state) = self
-                    .removed
-                    .iter()
-                    .find(|state| problem.message == format!("unknown state `{state}`"))
-                {
-                    problem.message =
-                        format!("`{state}` is removed, but something still leads to it");
-                    problem.help = Some("remove that in the same edit".to_owned());
-                }
-                self.problems.push(problem);
+        if let Some(earlier) = &self.earlier {
+            keep_targets(&mut self.editor.def.root, earlier);
+        }
+        let compiled = compile::chart(take(&mut self.editor.def));
+        // What a new chart lacks has been said, and compiling would only say it again.
+        if let Err(error) = &compiled
+            && (!self.is_rebased || self.problems.is_empty())
+        {
+            for problem in error.diagnostics() {
+                self.problems.push(self.explain(problem.clone()));
             }
         }
-        self.problems.check(ErrorKind::InvalidChart).and(chart)
+        let chart = self.problems.check(ErrorKind::InvalidChart).and(compiled)?;
+        self.amendments.iter_mut().for_each(|it| it.pin_targets(&chart.tree));
+        Ok(Arc::new(Chart { amendments: self.amendments, ..chart }))
+    }
+
+    /// Says how a problem comes of the changes.
+    fn explain(&self, mut problem: Diagnostic) -> Diagnostic {
+        let unknown =
+            problem.message.strip_prefix("unknown state `").and_then(|it| it.strip_suffix('`'));
+        let is_removed =
+            |state: &&str| self.removed.iter().any(|it| last_name(it) == last_name(state));
+        if let Some(state) = unknown.filter(is_removed) {
+            let state = state.trim_start_matches('/');
+            problem.message = format!("`{state}` is removed, but something still leads to it");
+            problem.help = Some("remove that in the same edit".to_owned());
+        }
+        if self.is_rebased {
+            problem.message.insert_str(0, "with the game's edits, ");
+        }
+        problem
     }
 
     /// Like [`state`](Self::state), where a name that is taken further in is surely a mistake.
@@ -168,7 +189,7 @@ impl ChartBuilder {
 
     pub(super) fn amending(chart: &Arc<Chart>) -> Self {
         let amendments = chart.amendments.clone().unwrap_or_else(|| Amendments::new(chart));
-        Self { amendments: Some(amendments), ..chart.edit() }
+        Self { amendments: Some(amendments), earlier: Some(Arc::clone(chart)), ..chart.edit() }
     }
 
     fn declare(mut self, add: impl Fn(&mut ChartDef)) -> Self {
@@ -198,6 +219,8 @@ impl From<ChartDef> for ChartBuilder {
             problems: Problems::default(),
             removed: Vec::new(),
             amendments: None,
+            earlier: None,
+            is_rebased: false,
         }
     }
 }

@@ -10,6 +10,7 @@ mod events;
 mod ids;
 mod input;
 mod names;
+mod paths;
 mod shortcuts;
 mod tables;
 mod tree;

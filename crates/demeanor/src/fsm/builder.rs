@@ -237,8 +237,7 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
 
     pub(super) fn change(self, change: impl FnOnce(ChartBuilder) -> ChartBuilder) -> Self {
         let chart = change(match self.chart {
-            Source::Shared(chart) if self.origin.has_base => chart.amend(),
-            Source::Shared(chart) => chart.edit(),
+            Source::Shared(chart) => chart.amend(),
             Source::Changed(builder) => *builder,
         });
         Self { chart: Source::Changed(Box::new(chart)), ..self }

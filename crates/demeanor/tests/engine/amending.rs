@@ -211,3 +211,51 @@ fn an_edit_that_swaps_the_chart_reports_as_a_reload_does() {
     let told: Vec<_> = told.iter().map(|it| (it.is_dropped, &*it.name)).collect();
     assert_eq!(told, [(true, "a"), (false, "b"), (true, "a")]);
 }
+
+#[test]
+fn a_namesake_that_code_adds_or_removes_does_not_redirect_the_files_transition() {
+    let file = "states: { p: { states: { a: { transitions: [{ on: go, to: x }] } } }, q: { states: { x: } } }";
+    let mut brain = from_file(file);
+    brain.edit(&mut (), |edit| edit.substate("p", "x", ())).unwrap();
+    assert_eq!(goes(&mut brain, "a", "go"), "q/x");
+    brain.reload(chart(file), &mut ()).unwrap();
+    assert_eq!(goes(&mut brain, "a", "go"), "q/x");
+
+    let file = "states: { p: { states: { a: { transitions: [{ on: go, to: x }] }, x: } }, x: }";
+    let error = from_file(file).remove_state("p/x", &mut ()).unwrap_err().to_string();
+    assert!(error.contains("`p/x` is removed, but something still leads to it"), "{error}");
+}
+
+#[test]
+fn a_replaced_state_stays_active_and_keeps_its_object_when_the_file_renames_it() {
+    let mut brain = from_file("states: { a: , b: }");
+    brain.edit(&mut (), |edit| edit.remove_state("b").state("b", ())).unwrap();
+    brain.goto("b", &mut ()).unwrap();
+    assert_eq!(brain.reload(chart("states: { a: , c: { formerly: b } }"), &mut ()), Ok(Vec::new()));
+    assert!(brain.is_in("c") && brain.object::<()>("c").is_some());
+}
+
+#[test]
+fn a_removal_follows_a_move_past_a_namesake_or_with_a_new_name() {
+    for moved in ["v: ", "w: { formerly: v }"] {
+        let mut brain = from_file("states: { p: { states: { v: } }, q: , r: { states: { v: } } }");
+        brain.remove_state("p/v", &mut ()).unwrap();
+        let next = format!(
+            "states: {{ p: , q: {{ states: {{ {moved} }} }}, s: {{ formerly: r, states: {{ v: }} }} }}"
+        );
+        brain.reload(chart(&next), &mut ()).unwrap();
+        has_chart(&brain, "states: { p: , q: , s: { formerly: r, states: { v: } } }");
+    }
+}
+
+#[test]
+fn a_refused_reload_says_once_that_the_edits_are_the_cause() {
+    let mut brain = from_file("states: { a: , b: }");
+    brain
+        .edit(&mut (), |edit| edit.substate("b", "x", ()).transition(from("a").on("go").to("b")))
+        .unwrap();
+    let error = brain.reload(chart("states: { a: , b: { type: final } }"), &mut ()).unwrap_err();
+    assert!(error.to_string().contains("with the game's edits, a `final` state"), "{error}");
+    let error = brain.reload(chart("states: { a: }"), &mut ()).unwrap_err();
+    assert_eq!(error.diagnostics().len(), 1, "{error}");
+}
