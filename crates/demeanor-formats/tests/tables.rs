@@ -106,6 +106,12 @@ fn paths_the_root_state_keys_and_lists_have_their_place() {
 }
 
 #[test]
+fn an_action_that_only_resembles_an_assignment_declares_no_parameter() {
+    let (def, _) = read("state,on,do\na,hit,p**=2");
+    assert_eq!(def, yaml("states: { a: { transitions: [{ on: hit, do: p**=2 }] } }"));
+}
+
+#[test]
 fn parameters_are_inferred_from_how_they_are_used() {
     let (def, _) = read(
         "state,if,do,lock\na,x > y and z and w == true and u == v,a = b; n += 1; c = n > 1,stunned\n,not b,,",
