@@ -1,5 +1,7 @@
 //! What the rest of the engine asks of running trees.
 
+use std::collections::BTreeMap;
+
 use super::{
     Run, active,
     tree::{EAGER, FINISHED, Owner, lane_shift},
@@ -134,13 +136,22 @@ impl<'a> Run<'a> {
         flags.into_iter().for_each(|flags| self.set_cell(owner.tree.cell, flags));
         let mut nodes = Vec::new();
         owner.tree.root.walk(&mut |node| nodes.push(node));
-        for &(number, value) in &record.nodes {
-            let node = nodes.get(number as usize)?;
-            if flags.is_some() || matches!(node.kind, NodeType::Cooldown(..)) {
+        let saved: BTreeMap<_, _> = record.nodes.iter().copied().collect();
+        // Parents come first, and say which children run. Others may share a cell with those.
+        let mut running = Vec::new();
+        running.extend(flags.filter(|flags| flags & FINISHED == 0).map(|_| &owner.tree.root));
+        for (number, node) in (0..).zip(&nodes) {
+            let is_running = running.iter().any(|other| std::ptr::eq(*other, *node));
+            if let Some(value) = saved.get(&number)
+                && (is_running || matches!(node.kind, NodeType::Cooldown(..)))
+            {
                 let origin = if node.timer().is_some() { self.agent.status.now } else { 0 };
                 self.set_cell(node.cell()?, value.saturating_add(origin));
             }
+            if is_running {
+                running.extend(self.running_children(node));
+            }
         }
-        Some(())
+        record.nodes.iter().all(|&(number, _)| (number as usize) < nodes.len()).then_some(())
     }
 }

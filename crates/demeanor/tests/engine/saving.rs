@@ -179,6 +179,19 @@ fn a_corrupt_newer_or_impossible_save_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn progress_that_an_edited_save_gives_a_finished_tree_is_ignored() {
+    let yaml = "states: { a: { tree: { sequence: [{ wait: 1s }, { wait: 1s }] } } }";
+    let (mut rig, mut copy) = (Rig::new(yaml), Rig::new(yaml));
+    rig.tick(0.5);
+    let mut edited = serde_json::to_value(rig.machine.save()).unwrap();
+    edited["checksum"].take();
+    edited["machine"]["trees"]["a"]["flags"] = json!(1);
+    rig.machine.load(&serde_json::from_value::<Save>(edited).unwrap(), &mut ()).unwrap();
+    copy.machine.load(&rig.machine.save(), &mut ()).unwrap();
+    assert_eq!(copy.machine.checksum(), rig.machine.checksum());
+}
+
+#[test]
 fn a_state_object_is_told_of_a_load_and_does_not_enter() {
     struct Torch;
     impl State<Game> for Torch {
