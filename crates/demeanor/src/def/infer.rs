@@ -95,8 +95,8 @@ impl Inference {
     fn assignment(&mut self, line: &Text) {
         let Some((name, rest)) = expr::leading_name(line.trim_start()) else { return };
         let rest = rest.trim_start();
-        let rest = rest.strip_prefix(['+', '-', '*', '/']).unwrap_or(rest);
-        let Some(value) = rest.strip_prefix('=') else { return };
+        let Some(operator) = expr::leading_assignment(rest) else { return };
+        let value = &rest[operator.len()..];
         let is_bool = |name: &str| self.are_bool.get(name) == Some(&true);
         let is_bool = is_bool(name) || expr::is_condition(value, is_bool);
         self.note(name, is_bool, line);

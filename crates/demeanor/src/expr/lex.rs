@@ -49,6 +49,11 @@ pub(crate) fn leading_name(text: &str) -> Option<(&str, &str)> {
     (length > 0 && !text.starts_with(is_digit)).then(|| text.split_at(length))
 }
 
+/// The operator of an assignment, if `text` starts with one.
+pub(crate) fn leading_assignment(text: &str) -> Option<&'static str> {
+    ["=", "+=", "-=", "*=", "/="].into_iter().find(|operator| text.starts_with(operator))
+}
+
 /// A name as an expression has to write it.
 pub(crate) fn quoted(name: &str) -> String {
     let is_keyword = ["and", "or", "not", "true", "false"].contains(&name);

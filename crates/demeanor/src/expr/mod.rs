@@ -11,7 +11,7 @@ use std::ops::Range;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use check::{Scope, Typed, compile};
-pub(crate) use lex::{leading_name, quoted};
+pub(crate) use lex::{leading_assignment, leading_name, quoted};
 pub use op::{Math, Op};
 pub(crate) use parse::conjuncts;
 pub(crate) use roles::{Role, is_condition, params};

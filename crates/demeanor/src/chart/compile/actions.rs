@@ -27,10 +27,8 @@ impl Compiler {
     fn line(&mut self, line: &Text) -> Result<Action, Diagnostic> {
         if let Some((name, rest)) = expr::leading_name(line) {
             let (target, rest) = (line.part(0..line.len() - rest.len()), line.tail(rest.len()));
-            let operator =
-                ["==", "=", "+=", "-=", "*=", "/="].into_iter().find(|op| rest.starts_with(op));
-            match operator {
-                Some("==") => {
+            match expr::leading_assignment(&rest) {
+                Some(_) if rest.starts_with("==") => {
                     return Err(rest
                         .problem("an action cannot compare")
                         .help("assign with one `=`"));
