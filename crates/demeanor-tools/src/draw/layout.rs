@@ -110,13 +110,13 @@ fn flow(
     graph.options.layered.cycle_breaking = cycle_breaking;
     let mut sizes: Vec<(f64, f64)> = diagram.shapes.iter().map(Shape::head).collect();
     // A side that many arrows meet is made long enough to tell them apart.
-    let mut ends = vec![0; sizes.len()];
+    let mut ends = vec![0.0; sizes.len()];
     for end in diagram.arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]) {
-        ends[end] += 1;
+        ends[end] += ARROW_GAP;
         let (width, height) = &mut sizes[end];
         let side = if direction == Down { width } else { height };
         if diagram.shapes[end].children.is_empty() && diagram.shapes[end].form != Form::Initial {
-            *side = side.max(ends[end] as f64 * ARROW_GAP + PADDING);
+            *side = side.max(ends[end] + PADDING);
         }
     }
     if diagram.arrows.len() > MOST_ORDERED_ARROWS {
