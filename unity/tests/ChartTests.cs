@@ -63,7 +63,7 @@ namespace Demeanor.Tests
         public static void TheInspectorListsAMachine()
         {
             using Chart chart = Chart.Load("charts/enemy.yaml");
-            using var machine = new Machine(chart);
+            using var machine = new Machine(chart, seed: 0);
             using var inspector = new Inspector(0);
             machine.Tick(0.1 * inspector.NextTimeScale());
             inspector.Watch("orc", machine);
@@ -74,7 +74,7 @@ namespace Demeanor.Tests
         private static List<string> Replay(string file, string script)
         {
             using Chart chart = Chart.Load(file);
-            using var machine = new Machine(chart);
+            using var machine = new Machine(chart, seed: 0);
             var (log, happenings) = (new List<string>(), new List<Happening>());
             void Read()
             {

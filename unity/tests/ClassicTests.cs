@@ -33,7 +33,9 @@ namespace Demeanor.Tests
 
         public override void OnLoaded() => Owner.Log.Add($"={name}");
 
-        public override void OnFixedUpdate() => Owner.Log.Add($"fixed {name}");
+        public override void OnUnloaded() => Owner.Log.Add($"~{name}");
+
+public override void OnFixedUpdate() => Owner.Log.Add($"fixed {name}");
     }
 
     internal sealed class Patrol : State<Enemy>
@@ -53,6 +55,10 @@ namespace Demeanor.Tests
         public override TreeTaskStatus OnTick(Enemy owner, float deltaTime) => (owner.Dist -= 10 * deltaTime) > 0 ? TreeTaskStatus.Running : TreeTaskStatus.Success;
 
         public override void OnAbort(Enemy owner) => owner.Log.Add("abort");
+
+        public override void OnLoaded(Enemy owner) => owner.Log.Add("=task");
+
+        public override void OnUnloaded(Enemy owner) => owner.Log.Add("~task");
     }
 
     internal static class ClassicTests

@@ -17,13 +17,13 @@ static void must(DmStatus status) {
 int main(int count, char **arguments) {
     DmHandle chart, enemy;
     must(dm_chart_load(count > 1 ? arguments[1] : "charts/enemy.yaml", &chart));
-    must(dm_machine_new(chart, 0, &enemy));
+    must(dm_machine_new(chart, dm_fresh_seed(), &enemy));
 
     for (int frame = 0; frame < 120; frame++) {
         must(dm_set(enemy, 0, "dist", 15.0 - 0.15 * frame));
         must(dm_tick(enemy, 1.0 / 60.0));
 
-        // A length past the room would call for a larger array, and another call.
+        // A length past the room would leave the list unread, for another call with a larger array.
         DmHappening list[ROOM];
         size_t length;
         must(dm_happenings(enemy, list, ROOM, &length));
@@ -33,7 +33,8 @@ int main(int count, char **arguments) {
             }
         }
     }
-    must(dm_free(enemy));
+    must(dm_stop(enemy));
+must(dm_free(enemy));
     must(dm_free(chart));
     return 0;
 }

@@ -26,11 +26,11 @@ enum DmStatus
   DM_STATUS_BAD_ARGUMENT,
   // A chart or an edit is not valid.
   DM_STATUS_INVALID_CHART,
-  // The chart has no such name, or the crowd no such agent.
+  // The chart has no such name, the crowd has no such agent, or nothing answers a game guard.
   DM_STATUS_UNKNOWN_NAME,
   // A value does not fit its type, or a time is negative.
   DM_STATUS_INVALID_VALUE,
-  // A save is corrupt. The machine is as it was.
+  // A save is corrupt, or is from another chart. The machine is as it was.
   DM_STATUS_INVALID_SAVE,
   // The machine did not come to rest. It can be used again.
   DM_STATUS_ENDLESS_LOOP,
@@ -51,7 +51,7 @@ typedef int32_t DmStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What happens. From `Update` on, only a hook hears of it. Pass over any that you do not know.
+// What happens. Some say that only a hook hears of them. Pass over any that you do not know.
 enum DmWhat
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -67,20 +67,30 @@ enum DmWhat
   DM_WHAT_TASK_STARTED,
   // A task is no longer wanted.
   DM_WHAT_TASK_ABORTED,
-  // A state is active at the end of a tick.
+  // To a hook: a state is active at the end of a tick.
   DM_WHAT_UPDATE,
-  // A state is active in a fixed update.
+  // To a hook: a state is active in a fixed update.
   DM_WHAT_FIXED_UPDATE,
-  // A state is active in a save that has been loaded.
+  // A load brings a state in, in place of an entry.
   DM_WHAT_LOADED,
-  // A transition is complete.
+  // To a hook: a transition is complete.
   DM_WHAT_CHANGED,
-  // A task is running. Return a `DmTaskStatus`.
+  // To a hook: a task is running. Return a `DmTaskStatus`.
   DM_WHAT_TICK_TASK,
-  // A guard is asked. Return 1 if it holds.
+  // To a hook: a guard is asked. Return 1 if it holds, 0 if not, or -1 to leave it to `dm_answer`.
   DM_WHAT_GUARD,
-  // A reload has exited the removed states, and later numbers are those of the new chart.
+  // To a hook: a reload has exited the removed states, and later numbers are the new chart's.
   DM_WHAT_RELOADED,
+  // A load replaces a state, in place of an exit.
+  DM_WHAT_UNLOADED,
+  // A load brings a running task in, in place of a start.
+  DM_WHAT_TASK_LOADED,
+  // A load replaces a running task, in place of an abort.
+  DM_WHAT_TASK_UNLOADED,
+  // To a hook: a reload has kept a state.
+  DM_WHAT_KEPT,
+  // To a hook: a reload has kept a running task.
+  DM_WHAT_TASK_KEPT,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -204,6 +214,9 @@ typedef struct DmHappening {
   float time_in_state;
 } DmHappening;
 
+// One run of a task, from its start until it ends or is aborted. It is never 0.
+typedef uint32_t DmTaskRun;
+
 // One field of an event.
 typedef struct DmField {
   // Its name.
@@ -220,7 +233,7 @@ typedef struct DmSummary {
   int32_t current;
   // The innermost state that was exited last.
   int32_t previous;
-  // 1 once it has reached a final state at the top level.
+  // 1 once it has reached a final state at the top level, or has been stopped.
   int32_t is_finished;
 } DmSummary;
 
@@ -316,10 +329,13 @@ DmStatus dm_chart_find_state(DmHandle chart, const char *state, int32_t *index);
 // The number of the state that has this whole path, or lists it in `formerly`. With none it is -1.
 DmStatus dm_chart_find_path(DmHandle chart, const char *path, int32_t *index);
 
+// Like `dm_chart_find_path`, for a path in an earlier chart. It finds what a reload would.
+DmStatus dm_chart_follow_path(DmHandle chart, DmHandle earlier, const char *path, int32_t *index);
+
 // Adds an agent with default parameters. It starts in the next call that concerns it.
 DmStatus dm_spawn(DmHandle crowd, DmAgent *agent);
 
-// Removes an agent, without running its exits.
+// Stops an agent and removes it. Its exits are in `dm_happenings`.
 DmStatus dm_despawn(DmHandle crowd, DmAgent agent);
 
 // Sets a float parameter of the first `count` positions.
@@ -349,15 +365,23 @@ DmStatus dm_agents_running(DmHandle crowd,
                            size_t *count);
 
 // Frees a chart, a builder, a machine, a crowd or an inspector. What is using it keeps it alive.
+// It calls no hook and lists nothing, so `dm_stop` comes first for a game that wants the exits.
 DmStatus dm_free(DmHandle handle);
 
-// What a machine's latest call caused, or a crowd's latest tick with the calls that led up to
-// it. It writes what fits, and counts all. A machine's list starts anew with each call that can
-// run it, and so not with `dm_set`, `dm_answer`, `dm_finish_task` or a question.
+// What has happened. It writes what fits, and counts all.
+//
+// A happening stays, in saves too, until this has given the whole list. The next call that runs the
+// machine or crowd then drops it. One that a hook has heard is not saved, and stays for one tick.
 DmStatus dm_happenings(DmHandle runner,
                        struct DmHappening *happenings,
                        size_t capacity,
                        size_t *count);
+
+// The run of a task that the happening at this position in `dm_happenings` is about, or 0.
+DmStatus dm_happening_run(DmHandle runner, size_t position, DmTaskRun *run);
+
+// How many happenings went unread, because too many were waiting.
+DmStatus dm_dropped_happenings(DmHandle runner, uint64_t *count);
 
 // Sets a parameter. Nothing follows from that until the next call.
 DmStatus dm_set(DmHandle runner, DmAgent agent, const char *param, double value);
@@ -367,11 +391,12 @@ DmStatus dm_set_all(DmHandle machine,
                     const double *values,
                     size_t count);
 
-// Sets the answer to a game guard, which is 0 until then. A machine asks its hook while it is 0.
+// Answers a game guard from now on, and in saves. A machine asks its hook while the answer is 0.
+// It is an error when a guard is asked that nothing answers.
 DmStatus dm_answer(DmHandle runner, DmAgent agent, const char *guard, int32_t answer);
 
 // Delivers an event, and says whether a transition took it at once. From a hook, it is
-// queued. An event that the chart does not know is not taken.
+// queued. An event that the chart does not know is an error.
 DmStatus dm_send(DmHandle runner,
                  DmAgent agent,
                  const char *event,
@@ -379,11 +404,25 @@ DmStatus dm_send(DmHandle runner,
                  size_t field_count,
                  int32_t *was_taken);
 
+// Like `dm_send`, but an event that the chart does not know is just not taken.
+DmStatus dm_offer(DmHandle runner,
+                  DmAgent agent,
+                  const char *event,
+                  const struct DmField *fields,
+                  size_t field_count,
+                  int32_t *was_taken);
+
 // Delivers an event to every agent of a crowd.
 DmStatus dm_broadcast(DmHandle crowd,
                       const char *event,
                       const struct DmField *fields,
                       size_t field_count);
+
+// Like `dm_broadcast`, but an event that the chart does not know is no error.
+DmStatus dm_offer_to_all(DmHandle crowd,
+                         const char *event,
+                         const struct DmField *fields,
+                         size_t field_count);
 
 // Changes state, and says whether it moved. `force` ignores locks, and `reenter` restarts a
 // state that is active. From a hook, it is queued.
@@ -394,19 +433,12 @@ DmStatus dm_goto(DmHandle runner,
                  int32_t reenter,
                  int32_t *has_moved);
 
-// Ends a task for its tree to see in the next tick, and says whether it was running.
-DmStatus dm_finish_task(DmHandle runner,
-                        DmAgent agent,
-                        const char *task,
-                        int32_t succeeded,
-                        int32_t *was_running);
-
 // Serves the inspector's page on 127.0.0.1, until it is freed. The port is 0 for any, or -1 for
-// 7414 if that is free and otherwise any.
+// 7414 if that is free and otherwise any. The address has a secret in it, which is new in each run.
 DmStatus dm_inspector_start(int32_t port, DmHandle *inspector, const char **url);
 
-// Shows it a machine or a crowd, once in a frame after the happenings have been read. What the page
-// asks for is carried out here, so a machine may have new happenings.
+// Shows it a machine or a crowd, once in a frame. What the page asks for is carried out here, so
+// there may be new happenings.
 DmStatus dm_inspector_watch(DmHandle inspector, const char *name, DmHandle runner);
 
 // What to multiply this frame's time by, so that the page can pause, step and slow the game.
@@ -447,20 +479,32 @@ DmStatus dm_leads_to(DmHandle machine, const char *event, int32_t *state);
 // What keeps each transition into a state from firing, on a line each.
 DmStatus dm_why(DmHandle runner, DmAgent agent, const char *state, const char **answer);
 
-// A machine that has not started, so that its parameters can be set first.
+// A seed that is another in each call, and in each run of the game.
+uint64_t dm_fresh_seed(void);
+
+// The seed of its random choices.
+DmStatus dm_seed(DmHandle runner, uint64_t *seed);
+
+// A machine that has not started, so that its parameters can be set first. Machines with the same
+// seed choose alike, so give each `dm_fresh_seed()` unless a run has to repeat.
 DmStatus dm_machine_new(DmHandle chart, uint64_t seed, DmHandle *machine);
 
-// An empty crowd.
+// An empty crowd. Its seed is as for `dm_machine_new`.
 DmStatus dm_crowd_new(DmHandle chart, uint64_t seed, DmHandle *crowd);
 
-// Gives a machine a hook, or with null takes it away. From inside it, `dm_send`, `dm_goto`,
-// `dm_set`, `dm_get`, `dm_get_field` and `dm_is_in` work on that machine, unless it is asked a guard.
-DmStatus dm_set_hook(DmHandle machine,
-                     DmHook hook,
-                     void *user);
+// Gives a machine a hook, or with null takes it away. From inside it, `dm_send`, `dm_offer`,
+// `dm_goto`, `dm_set`, `dm_get`, `dm_get_field`, `dm_is_in` and `dm_hook_run` work on that machine,
+// unless it is asked a guard.
+DmStatus dm_set_hook(DmHandle machine, DmHook hook, void *user);
 
 // Enters the initial states, or if that has been done only settles. A tick does it too.
 DmStatus dm_start(DmHandle runner);
+
+// Exits every state and aborts every task. A machine then ignores all input, and a crowd is empty.
+DmStatus dm_stop(DmHandle runner);
+
+// Stops it and makes it as new, for a pool. Its next seed follows from its last.
+DmStatus dm_restart(DmHandle runner);
 
 // Lets time pass.
 DmStatus dm_tick(DmHandle runner, double seconds);
@@ -469,19 +513,42 @@ DmStatus dm_tick(DmHandle runner, double seconds);
 DmStatus dm_fixed_update(DmHandle machine, double seconds);
 
 // Swaps in a changed chart, keeps what it still has, and says on a line each what it did not keep.
-// A machine refuses a chart that loops for ever whatever its guards answer, and runs the old one on.
-DmStatus dm_reload(DmHandle runner,
-                   DmHandle chart,
-                   const char **adjustments);
+// It refuses a chart that loops for ever whatever its guards answer, and runs the old one on.
+DmStatus dm_reload(DmHandle runner, DmHandle chart, const char **adjustments);
 
 // Whether it runs this chart, which after a reload that ended in an endless loop it may or may not.
 DmStatus dm_runs_chart(DmHandle runner, DmHandle chart, int32_t *runs_it);
 
-// All that a machine or a crowd knows. Copy the text before this thread is given any other.
+// All that a machine or a crowd knows, with the happenings that have not been read. Copy the text
+// before this thread is given any other.
 DmStatus dm_save(DmHandle runner, const char **save);
 
-// Takes on a save, and says on a line each what it had to drop or take by default.
+// Takes on a save, and says on a line each what it had to drop or take by default. It refuses one
+// from a chart with another name, or from a runner with edits that this one lacks.
 DmStatus dm_load(DmHandle runner, const char *save, const char **adjustments);
+
+// Like `dm_load`, for a game that no longer makes the edits that the saved runner had.
+DmStatus dm_load_without_edits(DmHandle runner, const char *save, const char **adjustments);
+
+// The run of a task that a tree is waiting for, or 0. If there are several, it is the latest.
+DmStatus dm_task_run(DmHandle runner, DmAgent agent, const char *task, DmTaskRun *run);
+
+// In a hook, the run of the task that it hears about, or 0.
+DmStatus dm_hook_run(DmHandle machine, DmTaskRun *run);
+
+// Ends one run of a task for its tree to see in the next tick, and says whether it was still going.
+DmStatus dm_finish_run(DmHandle runner,
+                       DmAgent agent,
+                       DmTaskRun run,
+                       int32_t succeeded,
+                       int32_t *was_running);
+
+// Like `dm_finish_run`, for whichever run of a task there is now.
+DmStatus dm_finish_task(DmHandle runner,
+                        DmAgent agent,
+                        const char *task,
+                        int32_t succeeded,
+                        int32_t *was_running);
 
 #ifdef __cplusplus
 }  // extern "C"

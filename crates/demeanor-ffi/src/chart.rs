@@ -77,7 +77,10 @@ fn compile(source: &Source, lengths: &[(&str, f32)]) -> Result<Loaded> {
 /// Loads a chart file of any format. If it is bad, `dm_error` has every problem with its line.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_chart_load(path: *const c_char, chart: *mut DmHandle) -> DmStatus {
-    guarded(|| unsafe { give_handle(chart, compile(&Source::open(text(path)?)?, &[])?) })
+    guarded(|| unsafe {
+        let source = Source::open_with(text(path)?, &Default::default())?;
+        give_handle(chart, compile(&source, &[])?)
+    })
 }
 
 /// Loads a chart from a file's bytes. `name` stands for its path: the extension gives the format,
@@ -158,7 +161,22 @@ pub unsafe extern "C" fn dm_chart_find_path(
     path: *const c_char,
     index: *mut i32,
 ) -> DmStatus {
-    guarded(|| unsafe { give(index, number_of(Loaded::of(chart)?.chart.state_at(text(path)?))) })
+    unsafe { dm_chart_follow_path(chart, 0, path, index) }
+}
+
+/// Like `dm_chart_find_path`, for a path in an earlier chart. It finds what a reload would.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_chart_follow_path(
+    chart: DmHandle,
+    earlier: DmHandle,
+    path: *const c_char,
+    index: *mut i32,
+) -> DmStatus {
+    guarded(|| unsafe {
+        let earlier = (earlier != 0).then(|| Loaded::of(earlier)).transpose()?;
+        let earlier = earlier.as_ref().map(|it| &*it.chart);
+        give(index, number_of(Loaded::of(chart)?.chart.follow(text(path)?, earlier)))
+    })
 }
 
 pub(crate) fn number_of(state: Option<Named<StateId>>) -> i32 {

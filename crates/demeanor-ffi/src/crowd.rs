@@ -20,7 +20,7 @@ pub unsafe extern "C" fn dm_spawn(crowd: DmHandle, agent: *mut DmAgent) -> DmSta
     with_crowd(crowd, |crowd| unsafe { give(agent, crowd.spawn().to_bits()) })
 }
 
-/// Removes an agent, without running its exits.
+/// Stops an agent and removes it. Its exits are in `dm_happenings`.
 #[unsafe(no_mangle)]
 pub extern "C" fn dm_despawn(crowd: DmHandle, agent: DmAgent) -> DmStatus {
     with_crowd(crowd, |crowd| Ok(crowd.despawn(AgentId::from_bits(agent))?))

@@ -1,13 +1,20 @@
 //! A machine's host, which lists happenings and passes them to the hook.
 
-use std::{cell::RefCell, collections::HashSet, ffi::c_void, ptr::NonNull, sync::Arc};
+use std::{cell::RefCell, ffi::c_void, ptr::NonNull, sync::Arc};
 
-use demeanor::{ActionId, Chart, Cx, GuardId, Host, Named, TaskId, TaskStatus};
+use demeanor::{
+    ActionId, AgentId, Chart, Cx, GuardId, Host, Named, TaskId, TaskStatus,
+    tooling::{Entry, Journal},
+};
 
 use crate::{
-    DmHandle, DmHappening, DmHook, DmKind, DmTaskStatus, DmWhat,
+    DmHandle, DmHappening, DmHook, DmTaskStatus, DmWhat,
     chart::{Loaded, number_of},
+    happenings::Details,
 };
+
+/// The unread happenings that a machine keeps beside those of its latest tick.
+pub(crate) const MOST_UNREAD: usize = 1024;
 
 /// What belongs to one machine or crowd beside the engine's part.
 pub(crate) struct Game {
@@ -16,8 +23,10 @@ pub(crate) struct Game {
     /// The charts that reloads replaced, whose names happenings may point to. As a reload starts,
     /// the last is the one that it brings.
     pub other_charts: Vec<Arc<Loaded>>,
-    pub happenings: Vec<DmHappening>,
-    pub true_guards: HashSet<String>,
+    /// A machine's happenings. A crowd has its own.
+    pub journal: Journal<Details>,
+    /// During a load, what it tells.
+    pub told: Option<Vec<Entry<Details>>>,
     pub hook: (DmHook, *mut c_void),
 }
 
@@ -37,41 +46,10 @@ pub(crate) fn in_hook<T>(handle: DmHandle, call: impl FnOnce(&mut Cx) -> T) -> O
     Some(call(unsafe { cx.cast::<Cx>().as_mut() }))
 }
 
-impl DmHappening {
-    pub(crate) fn new(chart: &Loaded, what: DmWhat, kind: DmKind, index: usize) -> Self {
-        let (name, index) = (chart.name(kind, index), index as i32);
-        Self {
-            agent: 0,
-            time: 0.0,
-            name,
-            what,
-            index,
-            source: -1,
-            target: -1,
-            event: -1,
-            dt: 0.0,
-            time_in_state: 0.0,
-        }
-    }
-}
-
 impl Game {
     pub fn new(chart: Arc<Loaded>) -> Self {
-        let (handle, other_charts, happenings, true_guards) = Default::default();
-        Self {
-            handle,
-            chart,
-            other_charts,
-            happenings,
-            true_guards,
-            hook: (None, std::ptr::null_mut()),
-        }
-    }
-
-    pub fn start_anew(&mut self) {
-        self.happenings.clear();
-        // A crowd holds on to an earlier chart for as long as its list is about that.
-        self.other_charts.retain(|other| Arc::strong_count(&other.chart) > 1);
+        let (handle, other_charts, journal, told) = Default::default();
+        Self { handle, chart, other_charts, journal, told, hook: (None, std::ptr::null_mut()) }
     }
 
     pub fn take_on_next_chart(&mut self) {
@@ -81,23 +59,29 @@ impl Game {
             .for_each(|next| std::mem::swap(next, &mut self.chart));
     }
 
-    fn tell(&mut self, what: DmWhat, kind: DmKind, index: usize, cx: &mut Cx) -> i32 {
-        use DmWhat::{Action, Entered, Exited, TaskAborted, TaskStarted};
-        let is_listed = matches!(what, Entered | Exited | Action | TaskStarted | TaskAborted);
-        if !is_listed && self.hook.0.is_none() {
+    fn tell(&mut self, what: DmWhat, index: usize, cx: &mut Cx) -> i32 {
+        let (deed, is_claimed) = (what.deed(), self.hook.0.is_some());
+        if deed.is_none() && !is_claimed {
             return 0;
         }
         let event = cx.event().and_then(|event| self.chart.events.binary_search(&event.id()).ok());
-        let happening = DmHappening {
-            time: cx.time().as_secs_f64(),
+        let details = Details {
             source: number_of(cx.source()),
             target: number_of(cx.target()),
             event: event.map_or(-1, |event| event as i32),
             dt: cx.dt(),
             time_in_state: cx.time_in_state(),
-            ..DmHappening::new(&self.chart, what, kind, index)
         };
-        self.happenings.extend(is_listed.then_some(happening));
+        if let Some(deed) = deed {
+            let mut entry = Entry::new(AgentId::from_bits(0), deed, index, cx, details);
+            entry.is_claimed = is_claimed;
+            match &mut self.told {
+                Some(told) => told.push(entry),
+                None => self.journal.add(entry),
+            }
+        }
+        let time = cx.time().as_secs_f64();
+        let happening = DmHappening { time, ..DmHappening::new(&self.chart, what, index, details) };
         HOOKS.with_borrow_mut(|hooks| hooks.push((self.handle, NonNull::from(cx).cast())));
         let answer = self.call_hook(&happening);
         HOOKS.with_borrow_mut(Vec::pop);
@@ -105,57 +89,53 @@ impl Game {
     }
 
     fn call_hook(&self, happening: &DmHappening) -> i32 {
-        self.hook.0.map_or(0, |hook| unsafe { hook(self.hook.1, happening) })
+        self.hook.0.map_or(-1, |hook| unsafe { hook(self.hook.1, happening) })
     }
 }
 
 macro_rules! state_hooks {
     ($($method:ident $what:ident),*) => {$(
         fn $method(&mut self, cx: &mut Cx) {
-            self.tell(DmWhat::$what, DmKind::State, cx.state().index(), cx);
+            self.tell(DmWhat::$what, cx.state().index(), cx);
+        }
+    )*};
+}
+
+macro_rules! task_hooks {
+    ($($method:ident $what:ident),*) => {$(
+        fn $method(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+            self.tell(DmWhat::$what, task.index(), cx);
         }
     )*};
 }
 
 impl Host for Game {
-    state_hooks!(enter Entered, update Update, fixed_update FixedUpdate, exit Exited, loaded Loaded, changed Changed);
+    state_hooks!(enter Entered, update Update, fixed_update FixedUpdate, exit Exited, changed Changed);
+    state_hooks!(loaded Loaded, unloaded Unloaded, kept Kept);
+    task_hooks!(start_task TaskStarted, abort_task TaskAborted);
+    task_hooks!(task_loaded TaskLoaded, task_unloaded TaskUnloaded, task_kept TaskKept);
 
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
-        self.tell(DmWhat::Action, DmKind::Action, action.index(), cx);
-    }
-
-    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.tell(DmWhat::TaskStarted, DmKind::Task, task.index(), cx);
+        self.tell(DmWhat::Action, action.index(), cx);
     }
 
     fn tick_task(&mut self, task: Named<TaskId>, cx: &mut Cx) -> TaskStatus {
-        match self.tell(DmWhat::TickTask, DmKind::Task, task.index(), cx) {
+        match self.tell(DmWhat::TickTask, task.index(), cx) {
             answer if answer == DmTaskStatus::Success as i32 => TaskStatus::Success,
             answer if answer == DmTaskStatus::Failure as i32 => TaskStatus::Failure,
             _ => TaskStatus::Running,
         }
     }
 
-    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.tell(DmWhat::TaskAborted, DmKind::Task, task.index(), cx);
-    }
-
-    fn guard(&self, guard: Named<GuardId>) -> bool {
-        self.true_guards.contains(guard.name())
-            || self.call_hook(&DmHappening::new(
-                &self.chart,
-                DmWhat::Guard,
-                DmKind::Guard,
-                guard.index(),
-            )) == 1
+    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
+        let question =
+            DmHappening::new(&self.chart, DmWhat::Guard, guard.index(), Details::default());
+        Some(self.call_hook(&question)).filter(|&answer| answer != -1).map(|answer| answer == 1)
     }
 
     fn reloaded(&mut self, _: &Chart) {
-        // The numbers of the happenings so far are the old chart's.
-        self.happenings
-            .iter_mut()
-            .for_each(|it| [it.index, it.source, it.target, it.event] = [-1; 4]);
+        self.journal.retire(Arc::clone(&self.chart.chart));
         self.take_on_next_chart();
-        self.call_hook(&DmHappening::new(&self.chart, DmWhat::Reloaded, DmKind::State, 0));
+        self.call_hook(&DmHappening::new(&self.chart, DmWhat::Reloaded, 0, Details::default()));
     }
 }

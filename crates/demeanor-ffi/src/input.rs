@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use demeanor::{Chart, Diagnostic, Goto, Value, limits};
+use demeanor::{Chart, Goto, Value, limits};
 
 use crate::{
     DmAgent, DmField, DmHandle, DmStatus,
@@ -66,7 +66,8 @@ pub unsafe extern "C" fn dm_set_all(
     })
 }
 
-/// Sets the answer to a game guard, which is 0 until then. A machine asks its hook while it is 0.
+/// Answers a game guard from now on, and in saves. A machine asks its hook while the answer is 0.
+/// It is an error when a guard is asked that nothing answers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_answer(
     runner: DmHandle,
@@ -75,21 +76,16 @@ pub unsafe extern "C" fn dm_answer(
     answer: i32,
 ) -> DmStatus {
     guarded(|| {
-        with_runner(runner, |body, game| {
-            let guard = game.chart.chart.guard(unsafe { text(guard) }?)?.name();
-            match body.subject(agent)? {
-                Subject::Agent(crowd, agent) => crowd.answer(agent, guard, answer != 0)?,
-                Subject::Machine(_) if answer == 0 => _ = game.true_guards.remove(guard),
-                Subject::Machine(_) if game.true_guards.contains(guard) => {}
-                Subject::Machine(_) => _ = game.true_guards.insert(guard.to_owned()),
-            }
-            Ok(())
+        let (guard, answer) = (unsafe { text(guard) }?, answer != 0);
+        with_runner(runner, |body, _| match body.subject(agent)? {
+            Subject::Machine(machine) => Ok(machine.answer(guard, answer)?),
+            Subject::Agent(crowd, agent) => Ok(crowd.answer(agent, guard, answer)?),
         })
     })
 }
 
 /// Delivers an event, and says whether a transition took it at once. From a hook, it is
-/// queued. An event that the chart does not know is not taken.
+/// queued. An event that the chart does not know is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_send(
     runner: DmHandle,
@@ -100,21 +96,48 @@ pub unsafe extern "C" fn dm_send(
     was_taken: *mut i32,
 ) -> DmStatus {
     guarded(|| unsafe {
-        let (event, fields) = (text(event)?, items(fields, field_count)?);
-        let mut room = [("", Value::Int(0)); limits::EVENT_FIELDS];
-        let queued = in_hook(runner, |cx| {
-            data(cx.chart(), event, fields, &mut room).map(|data| cx.send_with(event, data))
-        });
-        let outcome = queued.map(|queued| queued.map(|()| false)).unwrap_or_else(|| {
-            step(runner, |body, game| {
-                let data = data(&game.chart.chart, event, fields, &mut room)?;
-                Ok(match body.subject(agent)? {
-                    Subject::Machine(machine) => machine.send_with(event, data, game)?,
-                    Subject::Agent(crowd, agent) => crowd.send_with(agent, event, data)?,
-                })
+        let taken = send(runner, agent, text(event)?, items(fields, field_count)?, false)?;
+        give(was_taken, taken.into())
+    })
+}
+
+/// Like `dm_send`, but an event that the chart does not know is just not taken.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_offer(
+    runner: DmHandle,
+    agent: DmAgent,
+    event: *const c_char,
+    fields: *const DmField,
+    field_count: usize,
+    was_taken: *mut i32,
+) -> DmStatus {
+    guarded(|| unsafe {
+        let taken = send(runner, agent, text(event)?, items(fields, field_count)?, true)?;
+        give(was_taken, taken.into())
+    })
+}
+
+unsafe fn send(
+    runner: DmHandle,
+    agent: DmAgent,
+    event: &str,
+    fields: &[DmField],
+    is_offer: bool,
+) -> Result<bool> {
+    let mut room = [("", Value::Int(0)); limits::EVENT_FIELDS];
+    let queued = in_hook(runner, |cx| {
+        let data = unsafe { data(cx.chart(), event, fields, is_offer, &mut room) }?;
+        cx.offer_with(event, data);
+        Ok(false)
+    });
+    queued.unwrap_or_else(|| {
+        step(runner, |body, game| {
+            let data = unsafe { data(&game.chart.chart, event, fields, is_offer, &mut room) }?;
+            Ok(match body.subject(agent)? {
+                Subject::Machine(machine) => machine.offer_with(event, data, game)?,
+                Subject::Agent(crowd, agent) => crowd.offer_with(agent, event, data)?,
             })
-        });
-        give(was_taken, outcome?.into())
+        })
     })
 }
 
@@ -126,37 +149,44 @@ pub unsafe extern "C" fn dm_broadcast(
     fields: *const DmField,
     field_count: usize,
 ) -> DmStatus {
-    guarded(|| unsafe {
-        let (event, fields) = (text(event)?, items(fields, field_count)?);
-        let mut room = [("", Value::Int(0)); limits::EVENT_FIELDS];
-        step(crowd, |body, game| {
-            Ok(body
-                .crowd()?
-                .broadcast_with(event, data(&game.chart.chart, event, fields, &mut room)?)?)
-        })
+    guarded(|| unsafe { broadcast(crowd, text(event)?, items(fields, field_count)?, false) })
+}
+
+/// Like `dm_broadcast`, but an event that the chart does not know is no error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_offer_to_all(
+    crowd: DmHandle,
+    event: *const c_char,
+    fields: *const DmField,
+    field_count: usize,
+) -> DmStatus {
+    guarded(|| unsafe { broadcast(crowd, text(event)?, items(fields, field_count)?, true) })
+}
+
+unsafe fn broadcast(crowd: DmHandle, event: &str, fields: &[DmField], is_offer: bool) -> Result {
+    let mut room = [("", Value::Int(0)); limits::EVENT_FIELDS];
+    step(crowd, |body, game| {
+        let data = unsafe { data(&game.chart.chart, event, fields, is_offer, &mut room) }?;
+        Ok(body.crowd()?.offer_to_all_with(event, data)?)
     })
 }
 
-/// Gives each field the type that the event declares for it. An unknown event takes none.
+/// Checks an event, and gives each field the type that it declares. One that the chart does not
+/// name takes none.
 unsafe fn data<'a, 'r>(
     chart: &Chart,
     event: &str,
     fields: &'a [DmField],
+    is_offer: bool,
     room: &'r mut [(&'a str, Value)],
 ) -> Result<&'r [(&'a str, Value)]> {
-    let known = (!fields.is_empty()).then(|| chart.event(event).ok()).flatten();
+    let known = if is_offer { chart.event(event).ok() } else { Some(chart.event(event)?) };
     let Some(event) = known.filter(|event| event.index() > 0) else { return Ok(&[]) };
     let room =
         room.get_mut(..fields.len()).ok_or_else(|| bad_argument("no event has so many fields"))?;
     for (slot, field) in room.iter_mut().zip(fields) {
         let name = unsafe { text(field.name) }?;
-        let (_, default) = event.fields().find(|(known, _)| *known == name).ok_or_else(|| {
-            Failure(
-                DmStatus::UnknownName,
-                Diagnostic::unknown("field", name, event.fields().map(|it| it.0)).to_string(),
-            )
-        })?;
-        *slot = (name, typed(name, field.value, default.ty())?);
+        *slot = (name, typed(name, field.value, event.field_type(name)?)?);
     }
     Ok(room)
 }
@@ -185,25 +215,5 @@ pub unsafe extern "C" fn dm_goto(
                 })
             });
         give(has_moved, outcome?.into())
-    })
-}
-
-/// Ends a task for its tree to see in the next tick, and says whether it was running.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_finish_task(
-    runner: DmHandle,
-    agent: DmAgent,
-    task: *const c_char,
-    succeeded: i32,
-    was_running: *mut i32,
-) -> DmStatus {
-    guarded(|| unsafe {
-        let outcome = with_runner(runner, |body, _| match body.subject(agent)? {
-            Subject::Machine(machine) => Ok(machine.finish_task(text(task)?, succeeded != 0)?),
-            Subject::Agent(crowd, agent) => {
-                Ok(crowd.finish_task(agent, text(task)?, succeeded != 0)?)
-            }
-        });
-        give(was_running, outcome?.into())
     })
 }

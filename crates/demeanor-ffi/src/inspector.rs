@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Serves the inspector's page on 127.0.0.1, until it is freed. The port is 0 for any, or -1 for
-/// 7414 if that is free and otherwise any.
+/// 7414 if that is free and otherwise any. The address has a secret in it, which is new in each run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_inspector_start(
     port: i32,
@@ -34,8 +34,8 @@ pub unsafe extern "C" fn dm_inspector_start(
     })
 }
 
-/// Shows it a machine or a crowd, once in a frame after the happenings have been read. What the page
-/// asks for is carried out here, so a machine may have new happenings.
+/// Shows it a machine or a crowd, once in a frame. What the page asks for is carried out here, so
+/// there may be new happenings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_inspector_watch(
     inspector: DmHandle,

@@ -21,6 +21,7 @@ mod inspector;
 mod query;
 mod runner;
 mod save;
+mod tasks;
 mod types;
 mod values;
 
@@ -35,4 +36,5 @@ pub use inspector::*;
 pub use query::*;
 pub use runner::*;
 pub use save::*;
+pub use tasks::*;
 pub use types::*;

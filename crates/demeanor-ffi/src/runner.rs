@@ -13,7 +13,7 @@ use crate::{
     boundary::{Failure, Result, bad_argument, give, give_lines, guarded},
     chart::Loaded,
     handles::{find, give_handle},
-    host::Game,
+    host::{Game, MOST_UNREAD},
 };
 
 pub(crate) enum Body {
@@ -51,13 +51,18 @@ pub(crate) fn with_runner<T>(
     call(body, game)
 }
 
-/// Like [`with_runner`], for a call that starts a machine's list of happenings anew.
+/// Like [`with_runner`], for a call that runs it, and so drops the happenings that have been read.
 pub(crate) fn step<T>(
     handle: DmHandle,
     call: impl FnOnce(&mut Body, &mut Game) -> Result<T>,
 ) -> Result<T> {
     with_runner(handle, |body, game| {
-        game.start_anew();
+        game.journal.open(MOST_UNREAD);
+        let retired = match &*body {
+            Body::Machine(_) => game.journal.retired(),
+            Body::Crowd(crowd) => crowd.journal().retired(),
+        };
+        game.other_charts.retain(|other| retired.iter().any(|it| Arc::ptr_eq(it, &other.chart)));
         call(body, game)
     })
 }
@@ -111,7 +116,27 @@ unsafe fn create(
     unsafe { give_handle(out, Mutex::new(Runner { body, game })) }
 }
 
-/// A machine that has not started, so that its parameters can be set first.
+/// A seed that is another in each call, and in each run of the game.
+#[unsafe(no_mangle)]
+pub extern "C" fn dm_fresh_seed() -> u64 {
+    demeanor::tooling::fresh_seed()
+}
+
+/// The seed of its random choices.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dm_seed(runner: DmHandle, seed: *mut u64) -> DmStatus {
+    guarded(|| {
+        with_runner(runner, |body, _| unsafe {
+            match body {
+                Body::Machine(machine) => give(seed, machine.seed()),
+                Body::Crowd(crowd) => give(seed, crowd.seed()),
+            }
+        })
+    })
+}
+
+/// A machine that has not started, so that its parameters can be set first. Machines with the same
+/// seed choose alike, so give each `dm_fresh_seed()` unless a run has to repeat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_machine_new(
     chart: DmHandle,
@@ -123,7 +148,7 @@ pub unsafe extern "C" fn dm_machine_new(
     })
 }
 
-/// An empty crowd.
+/// An empty crowd. Its seed is as for `dm_machine_new`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_crowd_new(
     chart: DmHandle,
@@ -135,8 +160,9 @@ pub unsafe extern "C" fn dm_crowd_new(
     })
 }
 
-/// Gives a machine a hook, or with null takes it away. From inside it, `dm_send`, `dm_goto`,
-/// `dm_set`, `dm_get`, `dm_get_field` and `dm_is_in` work on that machine, unless it is asked a guard.
+/// Gives a machine a hook, or with null takes it away. From inside it, `dm_send`, `dm_offer`,
+/// `dm_goto`, `dm_set`, `dm_get`, `dm_get_field`, `dm_is_in` and `dm_hook_run` work on that machine,
+/// unless it is asked a guard.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_set_hook(
     machine: DmHandle,
@@ -157,12 +183,39 @@ pub extern "C" fn dm_start(runner: DmHandle) -> DmStatus {
     })
 }
 
+/// Exits every state and aborts every task. A machine then ignores all input, and a crowd is empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn dm_stop(runner: DmHandle) -> DmStatus {
+    guarded(|| {
+        step(runner, |body, game| match body {
+            Body::Machine(machine) => Ok(machine.stop(game)?),
+            Body::Crowd(crowd) => Ok(crowd.stop()?),
+        })
+    })
+}
+
+/// Stops it and makes it as new, for a pool. Its next seed follows from its last.
+#[unsafe(no_mangle)]
+pub extern "C" fn dm_restart(runner: DmHandle) -> DmStatus {
+    guarded(|| {
+        step(runner, |body, game| match body {
+            Body::Machine(machine) => Ok(machine.restart(game)?),
+            Body::Crowd(crowd) => Ok(crowd.restart()?),
+        })
+    })
+}
+
 /// Lets time pass.
 #[unsafe(no_mangle)]
 pub extern "C" fn dm_tick(runner: DmHandle, seconds: f64) -> DmStatus {
     guarded(|| {
         step(runner, |body, game| match body {
-            Body::Machine(machine) => Ok(machine.tick(Length(seconds), game)?),
+            Body::Machine(machine) => {
+                game.journal.open_tick(MOST_UNREAD);
+                let outcome = machine.tick(Length(seconds), game);
+                game.journal.close_tick(MOST_UNREAD);
+                Ok(outcome?)
+            }
             Body::Crowd(crowd) => Ok(crowd.tick(Length(seconds))?),
         })
     })
@@ -177,7 +230,7 @@ pub extern "C" fn dm_fixed_update(machine: DmHandle, seconds: f64) -> DmStatus {
 }
 
 /// Swaps in a changed chart, keeps what it still has, and says on a line each what it did not keep.
-/// A machine refuses a chart that loops for ever whatever its guards answer, and runs the old one on.
+/// It refuses a chart that loops for ever whatever its guards answer, and runs the old one on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dm_reload(
     runner: DmHandle,
@@ -193,8 +246,11 @@ pub unsafe extern "C" fn dm_reload(
             match body {
                 Body::Machine(machine) => Ok(machine.reload(chart, game)?),
                 Body::Crowd(crowd) => {
-                    game.take_on_next_chart();
-                    Ok(crowd.reload(chart)?)
+                    let outcome = crowd.reload(Arc::clone(&chart));
+                    if Arc::ptr_eq(crowd.chart(), &chart) {
+                        game.take_on_next_chart();
+                    }
+                    Ok(outcome?)
                 }
             }
         })?;

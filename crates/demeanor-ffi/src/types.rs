@@ -8,6 +8,9 @@ pub type DmHandle = usize;
 /// One of a crowd's agents, whose low 32 bits are its position in the columns. For a machine it is 0.
 pub type DmAgent = u64;
 
+/// One run of a task, from its start until it ends or is aborted. It is never 0.
+pub type DmTaskRun = u32;
+
 /// How a call went. After any other than `Ok`, `dm_error` says why. Later releases may add more.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +23,11 @@ pub enum DmStatus {
     BadArgument,
     /// A chart or an edit is not valid.
     InvalidChart,
-    /// The chart has no such name, or the crowd no such agent.
+    /// The chart has no such name, the crowd has no such agent, or nothing answers a game guard.
     UnknownName,
     /// A value does not fit its type, or a time is negative.
     InvalidValue,
-    /// A save is corrupt. The machine is as it was.
+    /// A save is corrupt, or is from another chart. The machine is as it was.
     InvalidSave,
     /// The machine did not come to rest. It can be used again.
     EndlessLoop,
@@ -62,7 +65,7 @@ pub enum DmKind {
     Animator,
 }
 
-/// What happens. From `Update` on, only a hook hears of it. Pass over any that you do not know.
+/// What happens. Some say that only a hook hears of them. Pass over any that you do not know.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DmWhat {
@@ -76,20 +79,30 @@ pub enum DmWhat {
     TaskStarted,
     /// A task is no longer wanted.
     TaskAborted,
-    /// A state is active at the end of a tick.
+    /// To a hook: a state is active at the end of a tick.
     Update,
-    /// A state is active in a fixed update.
+    /// To a hook: a state is active in a fixed update.
     FixedUpdate,
-    /// A state is active in a save that has been loaded.
+    /// A load brings a state in, in place of an entry.
     Loaded,
-    /// A transition is complete.
+    /// To a hook: a transition is complete.
     Changed,
-    /// A task is running. Return a `DmTaskStatus`.
+    /// To a hook: a task is running. Return a `DmTaskStatus`.
     TickTask,
-    /// A guard is asked. Return 1 if it holds.
+    /// To a hook: a guard is asked. Return 1 if it holds, 0 if not, or -1 to leave it to `dm_answer`.
     Guard,
-    /// A reload has exited the removed states, and later numbers are those of the new chart.
+    /// To a hook: a reload has exited the removed states, and later numbers are the new chart's.
     Reloaded,
+    /// A load replaces a state, in place of an exit.
+    Unloaded,
+    /// A load brings a running task in, in place of a start.
+    TaskLoaded,
+    /// A load replaces a running task, in place of an abort.
+    TaskUnloaded,
+    /// To a hook: a reload has kept a state.
+    Kept,
+    /// To a hook: a reload has kept a running task.
+    TaskKept,
 }
 
 /// How a task stands.
@@ -207,6 +220,6 @@ pub struct DmSummary {
     pub current: i32,
     /// The innermost state that was exited last.
     pub previous: i32,
-    /// 1 once it has reached a final state at the top level.
+    /// 1 once it has reached a final state at the top level, or has been stopped.
     pub is_finished: i32,
 }

@@ -98,12 +98,14 @@ fn a_hook_can_ask_its_machine_for_a_change_and_even_free_it_but_not_tick_it() {
 }
 
 #[test]
-fn an_unknown_event_is_dropped_with_its_fields_and_a_machine_has_no_agents() {
+fn an_unknown_event_is_offered_with_its_fields_and_a_machine_has_no_agents() {
     let (field, mut was_taken) = (DmField { name: c"damage".as_ptr(), value: 1.0 }, -1);
     for (on, expected) in [("hit", 0), ("'*'", 1)] {
         let machine = machine(&format!("transitions: [{{ on: {on}, do: flinch }}]"));
+        let sent = unsafe { dm_send(machine, 0, c"zap".as_ptr(), &field, 1, null_mut()) };
+        assert_eq!(sent, [UnknownName, Ok][expected as usize]);
         let mut send =
-            |agent| unsafe { dm_send(machine, agent, c"zap".as_ptr(), &field, 1, &mut was_taken) };
+            |agent| unsafe { dm_offer(machine, agent, c"zap".as_ptr(), &field, 1, &mut was_taken) };
         assert_eq!([send(0), send(7)], [Ok, BadArgument]);
         assert_eq!(was_taken, expected);
     }
@@ -137,7 +139,33 @@ fn a_crowd_lists_what_happened_under_each_chart_of_several_reloads() {
         list.set_len(count.min(9));
     }
     let names = list.iter().map(|it| (unsafe { CStr::from_ptr(it.name) }, it.index));
-    assert_eq!(names.collect::<Vec<_>>(), [(c"a", -1), (c"b", -1), (c"b", -1), (c"c", 1)]);
+    assert_eq!(
+        names.collect::<Vec<_>>(),
+        [(c"a", -1), (c"a", -1), (c"b", -1), (c"b", -1), (c"c", 1)]
+    );
+}
+
+#[test]
+fn a_buffer_that_is_too_short_marks_nothing_as_read() {
+    let machine = machine("states: { a: { enter: [x, y] } }");
+    let mut list = Vec::<DmHappening>::with_capacity(3);
+    let counts = [0, 2, 3, 3].map(|capacity| {
+        let mut count = 0;
+        assert_eq!(dm_tick(machine, 0.1), Ok);
+        assert_eq!(unsafe { dm_happenings(machine, list.as_mut_ptr(), capacity, &mut count) }, Ok);
+        count
+    });
+    assert_eq!(counts, [3, 3, 3, 0]);
+}
+
+#[test]
+fn a_guard_needs_a_hook_or_an_answer() {
+    let machine = machine("states: { a: { transitions: [{ if: not sees(), to: b }] }, b: }");
+    assert!(dm_tick(machine, 0.1) == UnknownName && error().contains("`sees()`"));
+    assert_eq!(
+        [unsafe { dm_answer(machine, 0, c"sees".as_ptr(), 0) }, dm_tick(machine, 0.1)],
+        [Ok; 2]
+    );
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn runs_as_expected(file: &Path) -> Result<(), Failed> {
     is_in(&machine, &script["initialConfiguration"])?;
     for step in script["events"].as_array().unwrap() {
         machine.tick(Duration::from_millis(step["after"].as_u64().unwrap_or(0)), &mut ())?;
-        machine.send(step["event"]["name"].as_str().unwrap(), &mut ())?;
+        machine.offer(step["event"]["name"].as_str().unwrap(), &mut ())?;
         is_in(&machine, &step["nextConfiguration"])?;
     }
     Ok(())

@@ -7,7 +7,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, as one or more [`Diagnostic`]s.
 #[derive(Clone, PartialEq)]
-pub struct Error(Box<(ErrorKind, Vec<Diagnostic>)>);
+pub struct Error(std::sync::Arc<(ErrorKind, Vec<Diagnostic>)>);
 
 /// The broad cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,22 +15,22 @@ pub struct Error(Box<(ErrorKind, Vec<Diagnostic>)>);
 pub enum ErrorKind {
     /// A chart, an edit or an expression is not valid.
     InvalidChart,
-    /// A name or an id does not belong to this chart.
+    /// A name or an id does not belong to this chart, or nothing answers one of its game guards.
     UnknownName,
     /// A value has the wrong type, or a time is negative or not a number.
     InvalidValue,
-    /// A save is corrupt, or a snapshot is from another chart. The machine is as it was.
+    /// A save is corrupt or is from another chart, or a snapshot is. The machine is as it was.
     InvalidSave,
-    /// The machine did not come to rest. Its queues were emptied, and it can be used again.
+    /// The machine did not come to rest. The events of that instant were dropped, and it can be used again.
     EndlessLoop,
-    /// Too many events were waiting. The queues were emptied, and the machine can be used again.
+    /// Too many events were waiting. The commonest were dropped, and the machine can be used again.
     QueueFull,
 }
 
 impl Error {
     /// An error made of these problems. Only the first [`limits::DIAGNOSTICS`] are kept.
     pub fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
-        Self(Box::new((kind, diagnostics.into_iter().take(limits::DIAGNOSTICS).collect())))
+        Self((kind, diagnostics.into_iter().take(limits::DIAGNOSTICS).collect()).into())
     }
 
     /// The broad cause.

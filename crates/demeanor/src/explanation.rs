@@ -54,6 +54,12 @@ pub enum Obstacle {
         /// What that part read.
         values: Vec<(String, Value)>,
     },
+    /// Its guard asks a game guard that nothing answers.
+    #[non_exhaustive]
+    Unanswered {
+        /// The game guard.
+        guard: String,
+    },
     /// Its window has not opened.
     #[non_exhaustive]
     NotOpenYet {
@@ -143,6 +149,7 @@ impl fmt::Display for Obstacle {
                 let values = joined(values.iter().map(|(name, value)| format!("{name} = {value}")));
                 write!(f, "the guard `{part}` is false with {values}")
             }
+            Self::Unanswered { guard } => write!(f, "nothing answers the game guard `{guard}()`"),
             Self::NotOpenYet { left } => {
                 write!(f, "its window is not open for another {}s", left.as_secs_f32())
             }

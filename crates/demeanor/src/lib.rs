@@ -24,6 +24,7 @@ macro_rules! clone_reusing {
     };
 }
 
+mod agent_id;
 mod chart;
 mod crowd;
 pub mod def;
@@ -32,7 +33,10 @@ mod explanation;
 #[allow(missing_docs, reason = "it is public only through `tooling`")]
 mod expr;
 mod fsm;
+mod happening;
+mod journal;
 pub mod limits;
+mod losses;
 mod machine;
 mod name;
 mod policy;
@@ -44,11 +48,12 @@ mod time;
 pub mod tooling;
 mod value;
 
+pub use agent_id::AgentId;
 pub use chart::{
     ActionId, Chart, ChartBuilder, ClipId, EventId, GuardId, Id, LayerId, Lookup, Named, ParamId,
     StateId, TaskId,
 };
-pub use crowd::{AgentId, Crowd, CrowdSnapshot, Happening, Scalar, What};
+pub use crowd::{Crowd, CrowdSnapshot, Scalar};
 pub use def::{
     ChartDef, ClipDef, EventDef, MotionDef, NodeDef, OptionDef, StateDef, TransitionBuilder, from,
     from_any,
@@ -61,10 +66,11 @@ pub use fsm::{
     Borrowed, Closures, Fsm, FsmBuilder, Lend, Owned, PerFrame, State, StateObject, Task,
     TaskObject, Then, When,
 };
+pub use happening::{Happening, What};
 pub use machine::{Machine, Recording, Snapshot};
 pub use name::{FromName, Key, Name};
 pub use policy::Policy;
 pub use save::{Adjustment, CrowdSave, Save, Subject};
-pub use step::{Cx, Goto, Host, Playing, TaskStatus};
+pub use step::{Cx, Goto, Host, Playing, TaskRef, TaskRun, TaskStatus};
 pub use time::{Seconds, parse_duration};
 pub use value::{Type, Value};

@@ -39,5 +39,20 @@ pub const TRANSITIONS_PER_INSTANT: usize = 10_000;
 /// Moments in one tick at which something opens, closes or falls due.
 pub const MOMENTS_PER_TICK: usize = 1_000_000;
 
+/// Happenings that a crowd keeps unread, unless [`UNREAD_PER_AGENT`] allows more. The latest tick's
+/// are always kept.
+pub const UNREAD_HAPPENINGS: usize = 100_000;
+
+/// Happenings that a crowd keeps unread for each of its agents.
+pub const UNREAD_PER_AGENT: usize = 8;
+
+/// Happenings that a crowd's agents share in one call. Once they are used up, each agent has only
+/// [`HAPPENINGS_PER_STATE`].
+pub const HAPPENINGS_PER_CALL: usize = 2_000_000;
+
+/// Happenings that an agent can always have in one call, for the root and for each state that can
+/// be active at once.
+pub const HAPPENINGS_PER_STATE: usize = 16;
+
 /// Problems that one error reports.
 pub const DIAGNOSTICS: usize = 50;

@@ -1,5 +1,25 @@
 //! Random numbers that are the same on every computer.
 
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::{
+        LazyLock,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+/// A seed that differs from each earlier one, and from those of other runs of the program.
+pub fn fresh_seed() -> u64 {
+    // The standard library asks the operating system for a hasher's keys.
+    static COUNT: LazyLock<AtomicU64> = LazyLock::new(|| RandomState::new().hash_one(0).into());
+    mix(COUNT.fetch_add(1, Ordering::Relaxed))
+}
+
+/// The seed that follows this one, the same on every computer.
+pub fn next_seed(seed: u64) -> u64 {
+    number(seed, u64::MAX - 1)
+}
+
 /// The `index`th number of the stream `seed` (SplitMix64). Being a pure function, it lets a
 /// machine look at its next number without using it up.
 pub(crate) fn number(seed: u64, index: u64) -> u64 {

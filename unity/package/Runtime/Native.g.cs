@@ -123,13 +123,19 @@ namespace Demeanor
         internal static extern DmStatus dm_chart_find_path(nuint chart, byte* path, int* index);
 
         /// <summary>
+        ///  Like `dm_chart_find_path`, for a path in an earlier chart. It finds what a reload would.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_chart_follow_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_chart_follow_path(nuint chart, nuint earlier, byte* path, int* index);
+
+        /// <summary>
         ///  Adds an agent with default parameters. It starts in the next call that concerns it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_spawn(nuint crowd, ulong* agent);
 
         /// <summary>
-        ///  Removes an agent, without running its exits.
+        ///  Stops an agent and removes it. Its exits are in `dm_happenings`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_despawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_despawn(nuint crowd, ulong agent);
@@ -166,17 +172,31 @@ namespace Demeanor
 
         /// <summary>
         ///  Frees a chart, a builder, a machine, a crowd or an inspector. What is using it keeps it alive.
+        ///  It calls no hook and lists nothing, so `dm_stop` comes first for a game that wants the exits.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_free(nuint handle);
 
         /// <summary>
-        ///  What a machine's latest call caused, or a crowd's latest tick with the calls that led up to
-        ///  it. It writes what fits, and counts all. A machine's list starts anew with each call that can
-        ///  run it, and so not with `dm_set`, `dm_answer`, `dm_finish_task` or a question.
+        ///  What has happened. It writes what fits, and counts all.
+        ///
+        ///  A happening stays, in saves too, until this has given the whole list. The next call that runs the
+        ///  machine or crowd then drops it. One that a hook has heard is not saved, and stays for one tick.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_happenings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_happenings(nuint runner, DmHappening* happenings, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The run of a task that the happening at this position in `dm_happenings` is about, or 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_happening_run", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_happening_run(nuint runner, nuint position, uint* run);
+
+        /// <summary>
+        ///  How many happenings went unread, because too many were waiting.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_dropped_happenings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_dropped_happenings(nuint runner, ulong* count);
 
         /// <summary>
         ///  Sets a parameter. Nothing follows from that until the next call.
@@ -191,23 +211,36 @@ namespace Demeanor
         internal static extern DmStatus dm_set_all(nuint machine, double* values, nuint count);
 
         /// <summary>
-        ///  Sets the answer to a game guard, which is 0 until then. A machine asks its hook while it is 0.
+        ///  Answers a game guard from now on, and in saves. A machine asks its hook while the answer is 0.
+        ///  It is an error when a guard is asked that nothing answers.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_answer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_answer(nuint runner, ulong agent, byte* guard, int answer);
 
         /// <summary>
         ///  Delivers an event, and says whether a transition took it at once. From a hook, it is
-        ///  queued. An event that the chart does not know is not taken.
+        ///  queued. An event that the chart does not know is an error.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_send(nuint runner, ulong agent, byte* @event, DmField* fields, nuint field_count, int* was_taken);
+
+        /// <summary>
+        ///  Like `dm_send`, but an event that the chart does not know is just not taken.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_offer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_offer(nuint runner, ulong agent, byte* @event, DmField* fields, nuint field_count, int* was_taken);
 
         /// <summary>
         ///  Delivers an event to every agent of a crowd.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_broadcast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_broadcast(nuint crowd, byte* @event, DmField* fields, nuint field_count);
+
+        /// <summary>
+        ///  Like `dm_broadcast`, but an event that the chart does not know is no error.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_offer_to_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_offer_to_all(nuint crowd, byte* @event, DmField* fields, nuint field_count);
 
         /// <summary>
         ///  Changes state, and says whether it moved. `force` ignores locks, and `reenter` restarts a
@@ -217,21 +250,15 @@ namespace Demeanor
         internal static extern DmStatus dm_goto(nuint runner, ulong agent, byte* state, int force, int reenter, int* has_moved);
 
         /// <summary>
-        ///  Ends a task for its tree to see in the next tick, and says whether it was running.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "dm_finish_task", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern DmStatus dm_finish_task(nuint runner, ulong agent, byte* task, int succeeded, int* was_running);
-
-        /// <summary>
         ///  Serves the inspector's page on 127.0.0.1, until it is freed. The port is 0 for any, or -1 for
-        ///  7414 if that is free and otherwise any.
+        ///  7414 if that is free and otherwise any. The address has a secret in it, which is new in each run.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_inspector_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_inspector_start(int port, nuint* inspector, byte** url);
 
         /// <summary>
-        ///  Shows it a machine or a crowd, once in a frame after the happenings have been read. What the page
-        ///  asks for is carried out here, so a machine may have new happenings.
+        ///  Shows it a machine or a crowd, once in a frame. What the page asks for is carried out here, so
+        ///  there may be new happenings.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_inspector_watch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_inspector_watch(nuint inspector, byte* name, nuint runner);
@@ -297,20 +324,34 @@ namespace Demeanor
         internal static extern DmStatus dm_why(nuint runner, ulong agent, byte* state, byte** answer);
 
         /// <summary>
-        ///  A machine that has not started, so that its parameters can be set first.
+        ///  A seed that is another in each call, and in each run of the game.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_fresh_seed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ulong dm_fresh_seed();
+
+        /// <summary>
+        ///  The seed of its random choices.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_seed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_seed(nuint runner, ulong* seed);
+
+        /// <summary>
+        ///  A machine that has not started, so that its parameters can be set first. Machines with the same
+        ///  seed choose alike, so give each `dm_fresh_seed()` unless a run has to repeat.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_machine_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_machine_new(nuint chart, ulong seed, nuint* machine);
 
         /// <summary>
-        ///  An empty crowd.
+        ///  An empty crowd. Its seed is as for `dm_machine_new`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_crowd_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_crowd_new(nuint chart, ulong seed, nuint* crowd);
 
         /// <summary>
-        ///  Gives a machine a hook, or with null takes it away. From inside it, `dm_send`, `dm_goto`,
-        ///  `dm_set`, `dm_get`, `dm_get_field` and `dm_is_in` work on that machine, unless it is asked a guard.
+        ///  Gives a machine a hook, or with null takes it away. From inside it, `dm_send`, `dm_offer`,
+        ///  `dm_goto`, `dm_set`, `dm_get`, `dm_get_field`, `dm_is_in` and `dm_hook_run` work on that machine,
+        ///  unless it is asked a guard.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_set_hook", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_set_hook(nuint machine, dm_set_hook_hook_delegate hook, void* user);
@@ -320,6 +361,18 @@ namespace Demeanor
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_start(nuint runner);
+
+        /// <summary>
+        ///  Exits every state and aborts every task. A machine then ignores all input, and a crowd is empty.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_stop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_stop(nuint runner);
+
+        /// <summary>
+        ///  Stops it and makes it as new, for a pool. Its next seed follows from its last.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_restart", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_restart(nuint runner);
 
         /// <summary>
         ///  Lets time pass.
@@ -335,7 +388,7 @@ namespace Demeanor
 
         /// <summary>
         ///  Swaps in a changed chart, keeps what it still has, and says on a line each what it did not keep.
-        ///  A machine refuses a chart that loops for ever whatever its guards answer, and runs the old one on.
+        ///  It refuses a chart that loops for ever whatever its guards answer, and runs the old one on.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_reload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_reload(nuint runner, nuint chart, byte** adjustments);
@@ -347,16 +400,48 @@ namespace Demeanor
         internal static extern DmStatus dm_runs_chart(nuint runner, nuint chart, int* runs_it);
 
         /// <summary>
-        ///  All that a machine or a crowd knows. Copy the text before this thread is given any other.
+        ///  All that a machine or a crowd knows, with the happenings that have not been read. Copy the text
+        ///  before this thread is given any other.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_save(nuint runner, byte** save);
 
         /// <summary>
-        ///  Takes on a save, and says on a line each what it had to drop or take by default.
+        ///  Takes on a save, and says on a line each what it had to drop or take by default. It refuses one
+        ///  from a chart with another name, or from a runner with edits that this one lacks.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "dm_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern DmStatus dm_load(nuint runner, byte* save, byte** adjustments);
+
+        /// <summary>
+        ///  Like `dm_load`, for a game that no longer makes the edits that the saved runner had.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_load_without_edits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_load_without_edits(nuint runner, byte* save, byte** adjustments);
+
+        /// <summary>
+        ///  The run of a task that a tree is waiting for, or 0. If there are several, it is the latest.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_task_run", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_task_run(nuint runner, ulong agent, byte* task, uint* run);
+
+        /// <summary>
+        ///  In a hook, the run of the task that it hears about, or 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_hook_run", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_hook_run(nuint machine, uint* run);
+
+        /// <summary>
+        ///  Ends one run of a task for its tree to see in the next tick, and says whether it was still going.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_finish_run", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_finish_run(nuint runner, ulong agent, uint run, int succeeded, int* was_running);
+
+        /// <summary>
+        ///  Like `dm_finish_run`, for whichever run of a task there is now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "dm_finish_task", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern DmStatus dm_finish_task(nuint runner, ulong agent, byte* task, int succeeded, int* was_running);
 
 
     }
@@ -513,7 +598,7 @@ namespace Demeanor
         /// </summary>
         public int previous;
         /// <summary>
-        ///  1 once it has reached a final state at the top level.
+        ///  1 once it has reached a final state at the top level, or has been stopped.
         /// </summary>
         public int is_finished;
     }
@@ -541,7 +626,7 @@ namespace Demeanor
         /// </summary>
         InvalidChart,
         /// <summary>
-        ///  The chart has no such name, or the crowd no such agent.
+        ///  The chart has no such name, the crowd has no such agent, or nothing answers a game guard.
         /// </summary>
         UnknownName,
         /// <summary>
@@ -549,7 +634,7 @@ namespace Demeanor
         /// </summary>
         InvalidValue,
         /// <summary>
-        ///  A save is corrupt. The machine is as it was.
+        ///  A save is corrupt, or is from another chart. The machine is as it was.
         /// </summary>
         InvalidSave,
         /// <summary>
@@ -618,7 +703,7 @@ namespace Demeanor
     }
 
     /// <summary>
-    ///  What happens. From `Update` on, only a hook hears of it. Pass over any that you do not know.
+    ///  What happens. Some say that only a hook hears of them. Pass over any that you do not know.
     /// </summary>
     internal enum DmWhat : int
     {
@@ -643,33 +728,53 @@ namespace Demeanor
         /// </summary>
         TaskAborted,
         /// <summary>
-        ///  A state is active at the end of a tick.
+        ///  To a hook: a state is active at the end of a tick.
         /// </summary>
         Update,
         /// <summary>
-        ///  A state is active in a fixed update.
+        ///  To a hook: a state is active in a fixed update.
         /// </summary>
         FixedUpdate,
         /// <summary>
-        ///  A state is active in a save that has been loaded.
+        ///  A load brings a state in, in place of an entry.
         /// </summary>
         Loaded,
         /// <summary>
-        ///  A transition is complete.
+        ///  To a hook: a transition is complete.
         /// </summary>
         Changed,
         /// <summary>
-        ///  A task is running. Return a `DmTaskStatus`.
+        ///  To a hook: a task is running. Return a `DmTaskStatus`.
         /// </summary>
         TickTask,
         /// <summary>
-        ///  A guard is asked. Return 1 if it holds.
+        ///  To a hook: a guard is asked. Return 1 if it holds, 0 if not, or -1 to leave it to `dm_answer`.
         /// </summary>
         Guard,
         /// <summary>
-        ///  A reload has exited the removed states, and later numbers are those of the new chart.
+        ///  To a hook: a reload has exited the removed states, and later numbers are the new chart's.
         /// </summary>
         Reloaded,
+        /// <summary>
+        ///  A load replaces a state, in place of an exit.
+        /// </summary>
+        Unloaded,
+        /// <summary>
+        ///  A load brings a running task in, in place of a start.
+        /// </summary>
+        TaskLoaded,
+        /// <summary>
+        ///  A load replaces a running task, in place of an abort.
+        /// </summary>
+        TaskUnloaded,
+        /// <summary>
+        ///  To a hook: a reload has kept a state.
+        /// </summary>
+        Kept,
+        /// <summary>
+        ///  To a hook: a reload has kept a running task.
+        /// </summary>
+        TaskKept,
     }
 
     /// <summary>

@@ -55,9 +55,9 @@ impl Record for ChartDef {
         let events = ByName(Keys::new(), |event: &mut EventDef| &mut event.name);
         v.key("$schema", &mut None, NAME, "Where an editor finds this schema.");
         v.key("version", &mut self.version, LOOSE, "The version of the format: 1.");
-        v.key("name", &mut self.name, NAME, "The chart's name.");
+        v.key("name", &mut self.name, NAME, "The chart's name. A save from a chart with another name is refused.");
         v.key("params", &mut self.params, variables(), "Values that the game sets and expressions read. The default gives the type.");
-        v.key("events", &mut self.events, events, "The events that carry data or are buffered.");
+        v.key("events", &mut self.events, events, "The events that have settings, or that the game may send though nothing waits for them.");
         v.key("clips", &mut self.clips, clips(), "The clips that have a known length or do not loop.");
         v.key("templates", &mut self.templates, states(), "Keys for states to `use`, with `$arguments`.");
         self.root.keys(v);
@@ -75,6 +75,7 @@ impl Record for VariableDef {
     fn keys(&mut self, v: &mut impl Visitor) {
         v.key("type", &mut self.ty, Optional(OneOf(&["bool", "int", "float"])), "Its type.");
         v.key("default", &mut self.default, LOOSE, "Its value until it is set.");
+        v.key("formerly", &mut self.formerly, OneOrList(Name), "Its names in earlier charts, by which saves and the game still find it.");
     }
 }
 
@@ -86,6 +87,7 @@ impl Record for EventDef {
     fn keys(&mut self, v: &mut impl Visitor) {
         v.key("data", &mut self.data, variables(), "Its fields, read as `event.field`.");
         v.key("buffer", &mut self.buffer, LOOSE, "How long it waits when it enables nothing.");
+        v.key("formerly", &mut self.formerly, OneOrList(Name), "Its names in earlier charts, by which saves and the game still find it.");
     }
 }
 
@@ -98,7 +100,7 @@ impl Record for StateDef {
         let kinds = OneOf(&["parallel", "final", "history", "deep-history"]);
         let initial = ShortOrLong(Only(NAMES, |initial: &mut InitialDef| &mut initial.to), Keys::new());
         v.key("type", &mut self.kind, Optional(kinds), "What kind of state it is.");
-        v.key("formerly", &mut self.formerly, OneOrList(Name), "Its names in earlier charts, by which saves still find it.");
+        v.key("formerly", &mut self.formerly, OneOrList(Name), "Its names or paths in earlier charts, by which saves still find it. At the top level, the chart's earlier names.");
         v.key("allow", &mut self.allow, OneOrList(Name), "The codes of the checker's findings that are meant, here and in all inside it.");
         v.key("use", &mut self.template, NAME, "A template to take keys from. Its own keys win, and its own transitions come first.");
         v.key("with", &mut self.arguments, arguments(), "The values of the template's `$arguments`.");

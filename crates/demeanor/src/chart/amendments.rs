@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Chart, Tree,
-    paths::{Moves, path_in, pin, rewrite_targets, state_at, visit_states},
+    Chart, Moves, Tree,
+    paths::{follow, path_in, pin, rewrite_targets, state_at, visit_states},
 };
 use crate::{
     def::{Change, ChartDef, Editor, StateDef, Text, TransitionDef},
@@ -124,24 +124,30 @@ impl Amendments {
     ) -> bool {
         let fitting =
             |state: &StateDef| state.transitions.iter().filter(|it| it.fits(pattern)).count();
-        let count = self.changes.len();
-        self.changes.retain(|(source, change)| {
-            !matches!(change, Change::AddTransition(added) if source == path && added.fits(pattern))
-        });
+        let mut added_ones = 0;
+        for (source, change) in std::mem::take(&mut self.changes) {
+            match change {
+                Change::AddTransition(added) if source == path && added.fits(pattern) => {
+                    added_ones += 1;
+                    let left = added.without(pattern).into_iter().map(Change::AddTransition);
+                    self.changes.extend(left.map(|change| (source.clone(), change)));
+                }
+                _ => self.changes.push((source, change)),
+            }
+        }
         let in_base = state_at(&self.base.tree, path).map(|state| self.base.state_def(state));
-        let is_needed =
-            fitting(state) > count - self.changes.len() || in_base.map(fitting) > Some(0);
+        let is_needed = fitting(state) > added_ones || in_base.map(fitting) > Some(0);
         if is_needed {
             self.changes.retain(|(source, change)| {
-                !matches!(change, Change::RemoveTransitions(narrower) if source == path && narrower.fits(pattern))
+                !matches!(change, Change::RemoveTransitions(narrower) if source == path && narrower.is_within(pattern))
             });
         }
         is_needed
     }
 
     fn follow_states(&mut self, next: &Tree) {
-        let moves = Moves::new(&self.base.tree, next);
-        let follow = |path: &str| moves.follow(path);
+        let moves = Moves::between(&self.base.tree, next);
+        let follow = |path: &str| follow(path, &self.base.tree, &moves);
         for (path, change) in &mut self.changes {
             visit_transitions(path, change, &mut |_, transition| {
                 rewrite_targets(transition, |target| {

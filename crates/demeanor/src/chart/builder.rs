@@ -4,7 +4,9 @@ use super::{
     Chart,
     amendments::Amendments,
     compile,
-    paths::{keep_targets, last_name},
+    edits::{Edits, Parts},
+    moves::last_name,
+    paths::keep_targets,
 };
 use crate::{
     def::{Change, ChartDef, ClipDef, Editor, EventDef, StateDef, TransitionBuilder, VariableDef},
@@ -41,17 +43,39 @@ pub struct ChartBuilder {
     /// The chart that it amends.
     earlier: Option<Arc<Chart>>,
     is_rebased: bool,
+    /// The edits and the parts of the chart that it changes.
+    edited: Option<(Arc<Edits>, Parts)>,
 }
 
 impl ChartBuilder {
+    /// Names the chart. A save from a chart with another name is refused.
+    pub fn name(self, name: impl Name) -> Self {
+        self.declare(|def| def.name = Some(name.name().into()))
+    }
+
+    /// Adds a name that a parameter had in an earlier chart.
+    pub fn param_formerly(mut self, param: impl Name, former: impl Name) -> Self {
+        let params = &self.editor.def.params;
+        if !params.iter().any(|it| it.name.as_str() == param.name()) {
+            let known = params.iter().map(|it| it.name.as_str());
+            self.problems.push(Diagnostic::unknown("parameter", param.name(), known));
+        }
+        self.declare(|def| {
+            let named = def.params.iter_mut().filter(|it| it.name.as_str() == param.name());
+            named.for_each(|it| it.formerly.push(former.name().into()));
+        })
+    }
+
     /// Adds a parameter. The default gives its type.
     pub fn param(self, name: impl Name, default: impl Into<Value>) -> Self {
         let param = VariableDef::new(name, default);
         self.declare(|def| def.params.push(param.clone()))
     }
 
-    /// Gives an event data or a buffer. Other events need not be declared.
-    pub fn event(self, event: EventDef) -> Self {
+    /// Declares an event, with its data or its buffer. One that a transition waits for need not be.
+    pub fn event(mut self, event: EventDef) -> Self {
+        // An edit may have left the name behind, when it removed the event's last transition.
+        self.editor.def.events.retain(|it| *it != EventDef::new(event.name.as_str()));
         self.declare(|def| def.events.push(event.clone()))
     }
 
@@ -126,8 +150,8 @@ impl ChartBuilder {
         self.apply(Some(state.name()), Change::RemoveState)
     }
 
-    /// Removes each of the source's transitions that has all that the pattern names, as in
-    /// `from(a).on(e)`. It is an error if there is none.
+    /// Removes what a pattern such as `from(a).on(e)` names. A transition keeps its other events
+    /// and options, and a listener goes only if the pattern has `listen`. It is an error if nothing fits.
     pub fn remove_transition(self, pattern: TransitionBuilder) -> Self {
         self.apply(pattern.source.as_deref(), Change::RemoveTransitions(pattern.def))
     }
@@ -138,7 +162,8 @@ impl ChartBuilder {
         let amendments = self.amendments.get_or_insert_with(|| Amendments::new(next));
         self.editor = amendments.replay(next, &mut self.problems);
         self.removed = amendments.removed().map(str::to_owned).collect();
-        Self { earlier: Some(Arc::clone(next)), is_rebased: true, ..self }
+        let edited = Some((Arc::clone(&next.edits), next.parts()));
+        Self { earlier: Some(Arc::clone(next)), is_rebased: true, edited, ..self }
     }
 
     /// Checks and compiles the chart.
@@ -155,7 +180,11 @@ impl ChartBuilder {
                 self.problems.push(self.explain(problem.clone()));
             }
         }
-        let chart = self.problems.check(ErrorKind::InvalidChart).and(compiled)?;
+        let mut chart = self.problems.check(ErrorKind::InvalidChart).and(compiled)?;
+        if let Some((mut edits, before)) = self.edited {
+            Arc::make_mut(&mut edits).add(&before, &chart.parts());
+            chart.edits = edits;
+        }
         self.amendments.iter_mut().for_each(|it| it.pin_targets(&chart.tree));
         Ok(Arc::new(Chart { amendments: self.amendments, ..chart }))
     }
@@ -185,6 +214,10 @@ impl ChartBuilder {
         let problem = Diagnostic::new(format!("the chart already has a state `{}`", state.name));
         self.problems.push(problem.help("attach code to it with `bind`"));
         self
+    }
+
+    pub(super) fn editing(chart: &Chart) -> Self {
+        Self { edited: Some((Arc::clone(&chart.edits), chart.parts())), ..chart.def.clone().into() }
     }
 
     pub(super) fn amending(chart: &Arc<Chart>) -> Self {
@@ -221,6 +254,7 @@ impl From<ChartDef> for ChartBuilder {
             amendments: None,
             earlier: None,
             is_rebased: false,
+            edited: None,
         }
     }
 }

@@ -67,10 +67,11 @@ pub(crate) enum NodeType {
     If(Expr),
     Do(Vec<Action>),
     Wait(Duration, Cell),
-    /// Tasks that can run together have different lanes.
+    /// Tasks that can run together have different lanes. The cell has the id of the run.
     Task {
         task: u32,
         lane: u32,
+        cell: Cell,
     },
 }
 

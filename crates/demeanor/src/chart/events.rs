@@ -1,5 +1,7 @@
 //! A chart's events, their data, and which names match which.
 
+use std::borrow::Cow;
+
 use super::{Ix, Names};
 use crate::{
     error::Diagnostic,
@@ -21,6 +23,8 @@ pub(crate) struct EventKind {
     pub blank: Event,
     /// Each field's index in [`Events::fields`], and its type.
     pub fields: Vec<(u32, Type)>,
+    /// The names that fields had in earlier charts, each with the field's position.
+    pub former_fields: Vec<(Box<str>, usize)>,
     pub buffer: Option<Nanos>,
     /// Its position when sorted by name, where `hit` and all of `hit.*` are neighbours.
     pub rank: u32,
@@ -28,6 +32,8 @@ pub(crate) struct EventKind {
     pub owner: Option<Ix>,
     /// Whether any transition waits for it.
     pub is_heard: bool,
+    /// Whether it is under `events`, or continues the name of one that is.
+    pub is_declared: bool,
     /// Whether an action raises it, or may send it without delay.
     pub is_prompt: bool,
 }
@@ -36,6 +42,13 @@ pub(crate) struct Events {
     pub names: Names,
     pub kinds: Vec<EventKind>,
     pub fields: Names,
+}
+
+impl EventKind {
+    /// Whether the game may send it.
+    pub fn is_known(&self) -> bool {
+        self.is_heard || self.is_declared
+    }
 }
 
 impl std::ops::Index<u32> for Events {
@@ -58,10 +71,12 @@ impl Events {
         let other = EventKind {
             blank,
             fields: Vec::new(),
+            former_fields: Vec::new(),
             buffer: None,
             rank: 0,
             owner: None,
             is_heard: false,
+            is_declared: false,
             is_prompt: false,
         };
         Self { names, kinds: vec![other], fields: Names::default() }
@@ -92,30 +107,46 @@ impl Events {
 
     /// The event with the longest name that `name` is, or continues after a dot.
     pub fn nearest(&self, name: &str) -> u32 {
+        self.starts(name).find_map(|start| self.names.first(start)).unwrap_or(Self::OTHER)
+    }
+
+    /// The name itself, then each part of it before a dot, where the chart may have such a name.
+    fn starts<'a>(&self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let starts = name.rmatch_indices('.').map(|(dot, _)| &name[..dot]);
-        let mut candidates =
-            std::iter::once(name).chain(starts).filter(|start| self.names.may_have(start));
-        candidates.find_map(|start| self.names.first(start)).unwrap_or(Self::OTHER)
+        std::iter::once(name).chain(starts).filter(|start| self.names.may_have(start))
     }
 
-    /// Like [`nearest`](Self::nearest), but a problem if the chart has nothing to do with the name.
+    /// What an event of an earlier chart is called in this one.
+    pub fn current_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        let found = self.starts(name).find_map(|it| Some((it, self.names.now_or_formerly(it)?)));
+        match found.map(|(start, id)| (start, self.names.get(id))) {
+            Some((start, now)) if start != now => format!("{now}{}", &name[start.len()..]).into(),
+            _ => name.into(),
+        }
+    }
+
+    /// The event that the game means by a name, if the chart knows it.
+    pub fn known(&self, name: &str) -> Option<u32> {
+        Some(self.nearest(&self.current_name(name))).filter(|&id| self[id].is_known())
+    }
+
+    /// Like [`known`](Self::known), but a problem if the chart does not know the name.
     pub fn find(&self, name: &str) -> Result<u32, Diagnostic> {
-        Some(self.nearest(name)).filter(|&id| id != Self::OTHER || self[id].is_heard).ok_or_else(
-            || {
-                let expected = (0..self.names.len() as u32).filter(|&id| self.is_expected(id));
-                Diagnostic::unknown("event", name, expected.map(|id| self.names.get(id)))
-            },
-        )
+        self.known(name).ok_or_else(|| {
+            let mut problem =
+                Diagnostic::unknown("event", name, self.inputs().map(|id| self.names.get(id)));
+            let offer = "declare it under `events`, or use `offer` if not every chart need know it";
+            problem.help.get_or_insert(offer.to_owned());
+            problem
+        })
     }
 
-    /// Whether it makes sense for the game to send this event.
-    pub fn is_expected(&self, id: u32) -> bool {
-        id != Self::OTHER
-            && self[id].is_heard
-            && self[id].owner.is_none()
-            && !["done.state", "failed.state"]
-                .iter()
-                .any(|start| self.names.get(id).starts_with(start))
+    /// The events that are meant for the game to send.
+    pub fn inputs(&self) -> impl Iterator<Item = u32> {
+        let is_completion = |id: u32| {
+            ["done.state", "failed.state"].iter().any(|start| self.names.get(id).starts_with(start))
+        };
+        (1..self.names.len() as u32).filter(move |&id| self[id].is_known() && !is_completion(id))
     }
 
     /// The position and type of one of an event's fields.
@@ -134,8 +165,16 @@ impl Events {
         Ok((position, fields[position].1))
     }
 
+    /// Like [`field`](Self::field), for the game or a save, which may use a former name.
+    pub fn field_now_or_formerly(&self, id: u32, name: &str) -> Result<(usize, Type), Diagnostic> {
+        match self[id].former_fields.iter().find(|(former, _)| **former == *name) {
+            Some(&(_, position)) => Ok((position, self[id].fields[position].1)),
+            None => self.field(id, name),
+        }
+    }
+
     pub fn set(&self, event: &mut Event, field: &str, value: Value) -> Result<(), Diagnostic> {
-        let (position, ty) = self.field(event.id, field)?;
+        let (position, ty) = self.field_now_or_formerly(event.id, field)?;
         event.data[position] = value.bits_for(field, ty)?;
         Ok(())
     }

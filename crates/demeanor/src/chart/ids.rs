@@ -270,6 +270,13 @@ impl<'a> Named<'a, EventId> {
         self.chart.events[self.index].is_heard
     }
 
+    /// The type of a field, by its name or a former one.
+    #[doc(hidden)]
+    pub fn field_type(self, field: &str) -> Result<Type> {
+        let found = self.chart.events.field_now_or_formerly(self.index, field);
+        found.map(|(_, ty)| ty).map_err(|problem| problem.into_error(ErrorKind::UnknownName))
+    }
+
     /// The name and default of each of its fields.
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Value)> {
         self.chart.events.values(&self.chart.events[self.index].blank)

@@ -10,10 +10,14 @@ use crate::{
 pub(crate) const NO_DATA: &[(&str, Value)] = &[];
 
 impl Chart {
-    /// An event that the chart does not know is no mistake: the same input may go to many charts.
-    #[inline(always)]
-    pub(crate) fn event_index(&self, event: impl Lookup<EventId>) -> Result<u32> {
-        event.index_by(self, |name| Ok(self.events.nearest(name)))
+    /// The event that an `offer` brings: none if the chart does not know it.
+    pub(crate) fn offered_event(
+        &self,
+        event: impl Lookup<EventId>,
+        data: &[(impl Name, impl Into<Value> + Copy)],
+    ) -> Result<Option<Event>> {
+        let id = event.known_index(self)?.or_else(|| self.events.known(event.text()));
+        id.map(|id| self.make_event(self.named::<EventId>(id), data)).transpose()
     }
 
     #[inline]
@@ -22,7 +26,7 @@ impl Chart {
         event: impl Lookup<EventId>,
         data: &[(impl Name, impl Into<Value> + Copy)],
     ) -> Result<Event> {
-        let id = self.event_index(event)?;
+        let id = event.index_in(self)?;
         let mut event = self.events[id].blank;
         for (field, value) in data.iter().filter(|_| id != Events::OTHER) {
             let outcome = self.events.set(&mut event, field.name(), (*value).into());
@@ -46,7 +50,9 @@ impl Chart {
     }
 
     pub(super) fn find_param(&self, name: &str) -> Result<u32, Diagnostic> {
-        self.params.names.find("parameter", name).map_err(|problem| match self.guards.first(name) {
+        let names = &self.params.names;
+        let found = names.now_or_formerly(name).map_or_else(|| names.find("parameter", name), Ok);
+        found.map_err(|problem| match self.guards.first(name) {
             Some(_) => problem.help(format!("`{name}()` is a guard that the game answers")),
             None => problem,
         })

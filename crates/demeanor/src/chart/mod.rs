@@ -5,10 +5,13 @@ mod animation;
 mod builder;
 mod compile;
 mod decisions;
+mod edits;
 mod entry;
 mod events;
+mod identity;
 mod ids;
 mod input;
+mod moves;
 mod names;
 mod paths;
 mod shortcuts;
@@ -21,12 +24,15 @@ pub(crate) use animation::*;
 pub use builder::ChartBuilder;
 pub(crate) use compile::standalone;
 pub(crate) use decisions::*;
+pub(crate) use edits::{Edit, Edits, Part};
 pub(crate) use entry::{Entry, Planner, Step};
 pub(crate) use events::{Event, Events};
+pub(crate) use identity::Identity;
 pub use ids::{
     ActionId, ClipId, EventId, GuardId, Id, LayerId, Lookup, Named, ParamId, StateId, TaskId,
 };
 pub(crate) use input::NO_DATA;
+pub(crate) use moves::Moves;
 pub(crate) use names::Names;
 pub(crate) use shortcuts::{Direct, EventFilter, Poll, Shortcut, Shortcuts};
 pub(crate) use tables::*;
@@ -75,6 +81,7 @@ pub struct Chart {
     pub(crate) layout: Layout,
     pub(crate) uses: Uses,
     pub(crate) amendments: Option<amendments::Amendments>,
+    pub(crate) edits: Arc<Edits>,
 }
 
 #[derive(Default)]
@@ -98,7 +105,7 @@ impl Chart {
 
     /// Starts a changed copy of this chart, for [`Machine::reload`](crate::Machine::reload).
     pub fn edit(&self) -> ChartBuilder {
-        self.def.clone().into()
+        ChartBuilder::editing(self)
     }
 
     /// Like [`edit`](Self::edit), but the result remembers the changes, with those of earlier such
@@ -119,7 +126,7 @@ impl Chart {
     }
 
     /// Finds an event. A name such as `hit.fire` that the chart does not mention counts as the
-    /// longest start of it that the chart does. With no such start and no `on: "*"`, it is an error.
+    /// longest start of it that the chart does. One that the chart does not know is an error, as it is in `send`.
     pub fn event(&self, event: impl Lookup<EventId>) -> Result<Named<'_, EventId>> {
         self.find(event)
     }
@@ -154,9 +161,9 @@ impl Chart {
         self.all(&self.tree.names).skip(1)
     }
 
-    /// The events that a transition could take from the game.
+    /// The events that the game can send: those that are declared, or that a transition waits for.
     pub fn events(&self) -> impl Iterator<Item = Named<'_, EventId>> {
-        self.all(&self.events.names).filter(|event| self.events.is_expected(event.index() as u32))
+        self.events.inputs().map(|event| self.named(event))
     }
 
     /// The parameters, in file order.

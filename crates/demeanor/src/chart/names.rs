@@ -13,6 +13,8 @@ pub(crate) struct Names {
     /// `None` where several entries have the key, so that the text has to decide.
     by_key: HashMap<Key, Option<u32>, BuildHasherDefault<KeyHasher>>,
     lengths: BTreeSet<usize>,
+    /// The names that entries had in earlier charts.
+    former: HashMap<Box<str>, u32>,
 }
 
 impl Names {
@@ -40,6 +42,29 @@ impl Names {
 
     pub fn first(&self, name: &str) -> Option<u32> {
         self.all(name).first().copied()
+    }
+
+    /// Returns `false` if another entry had the name too.
+    pub fn add_former(&mut self, name: &str, index: u32) -> bool {
+        self.lengths.insert(name.len());
+        self.former.insert(name.into(), index).is_none_or(|other| other == index)
+    }
+
+    /// The entry that had this name in an earlier chart.
+    pub fn formerly(&self, name: &str) -> Option<u32> {
+        self.former.get(name).copied()
+    }
+
+    /// The entry that has this name, or had it.
+    pub fn now_or_formerly(&self, name: &str) -> Option<u32> {
+        self.first(name).or_else(|| self.formerly(name))
+    }
+
+    /// Has an enum's variant look this entry up by its text, as a string does.
+    pub fn forget_key(&mut self, index: u32) {
+        self.by_key
+            .entry(self.key(index))
+            .and_modify(|only| only.take_if(|only| *only == index).map_or((), drop));
     }
 
     /// The first entry of this name, or a problem that calls it a `what`.

@@ -2,48 +2,22 @@
 //!
 //! A whole path has a `/` before each name, so the root's is empty.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::{Chart, Ix, ROOT, Tree};
+use super::{Chart, Ix, Moves, Tree, moves::last_name};
 use crate::def::{StateDef, Text, TransitionDef};
 
-/// Where the states of one version of a chart are in the next.
-pub(super) struct Moves<'a> {
-    earlier: &'a Tree,
-    next: &'a Tree,
-    /// The states that no earlier path leads to, by each name that they have or had.
-    arrivals: HashMap<&'a str, Vec<Ix>>,
-}
-
-impl<'a> Moves<'a> {
-    pub fn new(earlier: &'a Tree, next: &'a Tree) -> Self {
-        let states = |tree: &Tree| ROOT..tree.nodes.len() as Ix;
-        let stayed: HashSet<Ix> =
-            states(earlier).filter_map(|state| next.at_path(&earlier.path(state))).collect();
-        let names = states(next).map(|state| (next.names.get(state), state));
-        let old_names = next.renamed.iter().map(|((_, name), &state)| (name.as_str(), state));
-        let mut arrivals: HashMap<&str, Vec<Ix>> = HashMap::new();
-        for (name, state) in names.chain(old_names).filter(|(_, state)| !stayed.contains(state)) {
-            arrivals.entry(name).or_default().push(state);
+/// Where a state of `earlier` is now. One that it lacks, such as an added one, follows its parent.
+pub(super) fn follow(path: &str, earlier: &Tree, moves: &Moves) -> String {
+    let (mut old, mut new) = (String::new(), String::new());
+    for name in path.split('/').skip(1) {
+        (old, new) = (format!("{old}/{name}"), format!("{new}/{name}"));
+        let moved = state_at(earlier, &old).and_then(|_| moves.follow(&old[1..]));
+        if let Some(state) = moved.or_else(|| state_at(moves.tree, &new)) {
+            new = path_in(moves.tree, state);
         }
-        Self { earlier, next, arrivals }
     }
-
-    /// A path that leads to no state, such as that of an added one, follows its parent.
-    pub fn follow(&self, path: &str) -> String {
-        let (mut old, mut new) = (String::new(), String::new());
-        for name in path.split('/').skip(1) {
-            (old, new) = (format!("{old}/{name}"), format!("{new}/{name}"));
-            let moved = || match self.arrivals.get(name)?[..] {
-                [only] => state_at(self.earlier, &old).map(|_| only),
-                _ => None,
-            };
-            if let Some(state) = state_at(self.next, &new).or_else(moved) {
-                new = path_in(self.next, state);
-            }
-        }
-        new
-    }
+    new
 }
 
 /// Pins those targets of `earlier`'s transitions that have gained or lost a namesake in `root`.
@@ -105,8 +79,4 @@ pub(super) fn state_at(tree: &Tree, path: &str) -> Option<Ix> {
 
 pub(super) fn path_in(tree: &Tree, state: Ix) -> String {
     format!("/{}", tree.path(state))
-}
-
-pub(super) fn last_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }

@@ -2,9 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use serde::{Deserialize, Serialize};
-
-use super::{BehaviourTree, Entry, Ix, Look, Pick, Scope, Step, Tree};
+use super::{BehaviourTree, Entry, Identity, Ix, Look, Pick, Scope, Step, Tree};
 use crate::{
     expr::{Bounds, Expr},
     time::Nanos,
@@ -29,6 +27,8 @@ pub(crate) struct Layout {
     pub cells: usize,
     /// Counts the random numbers that were used, in a chart that uses any.
     pub draws: Option<Cell>,
+    /// Counts the runs of tasks, in a chart that has any.
+    pub runs: Option<Cell>,
 }
 
 /// The features that occur in a chart, so that it does not pay for the others.
@@ -207,28 +207,15 @@ pub(crate) struct Timing {
     /// When it last fired since its source was entered, if it could fire again.
     pub fired: Option<Cell>,
     /// The length, and the cell that says when it is over.
-    pub cooldown: Option<(Length, Cell)>,
+    pub cooldown: Option<(Duration, Cell)>,
     pub next_frame: bool,
     pub identity: Identity,
-}
-
-/// With its source and targets, what a transition is recognised by in a changed chart.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Identity {
-    /// Its events, or else `after`, `every` or nothing.
-    pub trigger: String,
-    pub actions: String,
-    /// Its `after` and `every`.
-    pub timing: String,
-    /// Tells apart transitions that are alike in all else.
-    pub conditions: String,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Length {
     Fixed(Nanos),
-    /// Evaluated on entry, and kept in this cell.
+    /// Evaluated on entry and kept in this cell. A period is evaluated again each time it starts.
     Drawn(Cell),
 }
 

@@ -1,11 +1,17 @@
 //! How a chart's states are nested, and how a reference finds one.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 
 use serde::{Deserialize, Serialize};
 
 use super::Names;
-use crate::error::{Diagnostic, listing};
+use crate::{
+    error::{Diagnostic, listing},
+    limits,
+};
 
 /// A state's number. States are numbered in file order, so a subtree is a range.
 pub(crate) type Ix = u16;
@@ -57,7 +63,11 @@ pub(crate) struct Tree {
     /// Each state, by its parent and the first state that has its name.
     children: HashMap<(Ix, u32), Ix>,
     /// Each state, by its parent and a name that it had in an earlier chart.
-    pub renamed: HashMap<(Ix, String), Ix>,
+    renamed: HashMap<(Ix, String), Ix>,
+    /// Each state, by a whole path that it had in an earlier chart.
+    moved: HashMap<String, Ix>,
+    /// The states that had each name in an earlier chart.
+    once_called: HashMap<String, Vec<Ix>>,
 }
 
 impl Node {
@@ -105,6 +115,24 @@ impl Tree {
         self.children.insert((node.parent, self.names.all(name)[0]), state).is_none()
     }
 
+    /// Adds a state's earlier name or path. Returns `false` if that means another state.
+    pub fn add_former(&mut self, state: Ix, former: &str) -> bool {
+        let parent = self[state].parent;
+        if former.contains('/') {
+            let path = former.trim_start_matches('/');
+            return self.descend(ROOT, path.split('/')).is_none()
+                && self.moved.insert(path.to_owned(), state).is_none();
+        }
+        self.once_called.entry(former.to_owned()).or_default().push(state);
+        self.child_at(parent, former).is_none()
+            && self.renamed.insert((parent, former.to_owned()), state).is_none()
+    }
+
+    /// The states that had this name in an earlier chart.
+    pub fn once_called(&self, name: &str) -> &[Ix] {
+        self.once_called.get(name).map_or(&[], Vec::as_slice)
+    }
+
     pub fn inside(&self, top: Ix) -> Scope {
         Scope { top, start: self[top].slot + 1, end: self[top].slots_end }
     }
@@ -149,10 +177,35 @@ impl Tree {
 
     /// The state that has this path, or had it in an earlier chart. The root's is empty.
     pub fn at_path(&self, path: &str) -> Option<Ix> {
-        path.split_terminator('/').try_fold(ROOT, |parent, name| {
-            self.child_at(parent, name)
-                .or_else(|| self.renamed.get(&(parent, name.to_owned())).copied())
-        })
+        self.trace(path, |_| None)
+    }
+
+    /// Like [`at_path`](Self::at_path), but asks `guess` for each start of the path that leads nowhere.
+    pub fn trace(&self, path: &str, guess: impl Fn(&str) -> Option<Ix>) -> Option<Ix> {
+        let (mut state, mut end) = (Some(ROOT), 0);
+        for name in path.split_terminator('/').take(limits::STATE_DEPTH + 1) {
+            let start = &path[..end + name.len()];
+            end = start.len() + 1;
+            let child = |parent: Ix| {
+                let renamed = || self.renamed.get(&(parent, name.to_owned())).copied();
+                self.child_at(parent, name).or_else(renamed)
+            };
+            state =
+                self.moved.get(start).copied().or_else(|| child(state?)).or_else(|| guess(start));
+        }
+        state
+    }
+
+    /// The paths of the states that share a name with one of these.
+    pub fn namesakes(&self, states: impl IntoIterator<Item = Ix>) -> Vec<String> {
+        let names: BTreeSet<&str> = states.into_iter().map(|state| self.names.get(state)).collect();
+        let shared = names.into_iter().map(|name| self.names.all(name)).filter(|all| all.len() > 1);
+        shared.flatten().map(|&state| self.path(state as Ix)).collect()
+    }
+
+    /// Every state, from the root.
+    pub fn all(&self) -> Range<Ix> {
+        ROOT..self.nodes.len() as Ix
     }
 
     /// The state that `reference` means when `source` uses it.

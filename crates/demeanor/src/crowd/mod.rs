@@ -6,14 +6,14 @@
 
 mod alarms;
 mod columns;
-mod happenings;
-mod id;
 mod lanes;
+mod members;
 mod page;
 mod program;
 mod queries;
 mod reload;
 mod save;
+mod seats;
 mod sweep;
 mod watch;
 mod worker;
@@ -23,20 +23,22 @@ use std::{fmt, sync::Arc};
 use columns::Columns;
 pub use columns::Scalar;
 use fearless_simd::Level;
-use happenings::Journal;
-pub use happenings::{Happening, What};
-pub use id::AgentId;
 use page::{Page, Seat};
 pub use save::CrowdSnapshot;
+use seats::Seats;
 use sweep::Sweep;
 use watch::Watches;
 use worker::{Worker, World};
 
 use crate::{
-    chart::{Chart, EventId, GuardId, Lookup, NO_DATA, ParamId, StateId, TaskId},
-    error::{Diagnostic, ErrorKind, Result},
+    agent_id::AgentId,
+    chart::{Chart, Edits, Event, EventId, GuardId, Lookup, NO_DATA, ParamId, StateId},
+    error::{Diagnostic, Error, ErrorKind, Result},
+    journal::Journal,
+    limits,
     name::Name,
-    step::{self, Call, Goto},
+    random,
+    step::{self, Call, Goto, TaskRef},
     time::Seconds,
     value::Value,
 };
@@ -68,35 +70,53 @@ use crate::{
 pub struct Crowd {
     world: World,
     pages: Vec<Page>,
-    /// The seats that were ever used.
-    seats: u32,
-    /// The seats that can be used again, last freed first.
-    free: Vec<u32>,
-    len: usize,
-    /// One for each thread. The first keeps what happened.
+    seats: Seats,
+    /// One for each thread.
     workers: Vec<Worker>,
+    journal: Journal,
+    /// Those of the latest tick and of the calls that led up to it, or of the calls since.
+    failures: Vec<(AgentId, Error)>,
+    has_just_ticked: bool,
+    /// The edits that its chart had when it was made. Its saves list the later ones.
+    first_edits: Option<Arc<Edits>>,
+    /// How often a load, a reload or a restore has changed its agents' states without a transition.
+    jumps: u64,
+    /// What the latest load or reload did not keep, in words.
+    losses: Vec<String>,
 }
 
 impl Crowd {
-    /// An empty crowd.
+    /// An empty crowd. It has a seed of its own, which is another in each run of the game.
     pub fn new(chart: Arc<Chart>) -> Self {
-        Self::with_seed(chart, 0)
+        Self::with_seed(chart, random::fresh_seed())
     }
 
     /// An empty crowd. An agent's random choices depend only on this seed and its id.
     pub fn with_seed(chart: Arc<Chart>, seed: u64) -> Self {
-        let workers = vec![Worker::new(&chart)];
-        let (columns, watches) = (Columns::new(&chart), Watches::of(&chart));
+        let (workers, first_edits) = (vec![Worker::new(&chart)], chart.first_edits());
         let world = World {
+            columns: Columns::new(&chart),
+            watches: Watches::of(&chart),
+            is_answered: vec![false; chart.guards.len()],
             chart,
-            columns,
-            watches,
             audience: Vec::new(),
             seed,
             now: 0,
             level: Level::new(),
         };
-        Self { world, pages: Vec::new(), seats: 0, free: Vec::new(), len: 0, workers }
+        let (pages, seats, journal, failures, has_just_ticked, jumps, losses) = Default::default();
+        Self {
+            world,
+            pages,
+            seats,
+            workers,
+            journal,
+            failures,
+            has_just_ticked,
+            first_edits,
+            jumps,
+            losses,
+        }
     }
 
     /// Splits each call over this many of rayon's threads. The results stay the same.
@@ -111,31 +131,6 @@ impl Crowd {
         self.world.level = if is_vectorized { Level::new() } else { Level::fallback() };
     }
 
-    /// Makes room in the columns for this many more agents.
-    pub fn reserve(&mut self, additional: usize) {
-        self.world.columns.reserve(self.seats as usize + additional);
-    }
-
-    /// Adds an agent with default parameters. It starts in the next call that concerns it, so its
-    /// parameters can be set first.
-    pub fn spawn(&mut self) -> AgentId {
-        let index = self.free.pop().unwrap_or_else(|| self.add_seat());
-        let seat = Seat::of(index);
-        self.world.columns.reset(index as usize);
-        self.len += 1;
-        AgentId { index, generation: self.pages[seat.page].occupy(seat) }
-    }
-
-    /// Removes an agent, without running its exits.
-    pub fn despawn(&mut self, agent: AgentId) -> Result<()> {
-        let seat = self.seat(agent)?;
-        self.pages[seat.page].vacate(seat, &self.world.chart);
-        self.len -= 1;
-        // A seat whose generations have run out is not used again, so no old id can come true.
-        self.free.extend((agent.generation != u16::MAX).then_some(agent.index));
-        Ok(())
-    }
-
     /// Sets one agent's parameter. Nothing follows from that until the next call.
     #[inline]
     pub fn set(
@@ -145,18 +140,24 @@ impl Crowd {
         value: impl Into<Value>,
     ) -> Result<()> {
         let (param, bits) = self.world.chart.check_param(param, value.into())?;
-        self.seat(agent).map(|_| self.write(agent.index, param as usize, bits))
+        let seat = self.seat(agent)?;
+        self.pages[seat.page].mark_as_written(seat, param as usize);
+        self.write(agent.index, param as usize, bits);
+        Ok(())
     }
 
-    /// Sets one agent's answer to a game guard, which is `false` until then.
+    /// Sets one agent's answer to a game guard. Once any call has named the guard, the other
+    /// agents' answers are `false`; until then, it is an error to ask it.
     pub fn answer(
         &mut self,
         agent: AgentId,
         guard: impl Lookup<GuardId>,
         answer: bool,
     ) -> Result<()> {
-        let column = Columns::of_guard(&self.world.chart, guard.index_in(&self.world.chart)?);
-        self.seat(agent).map(|_| self.write(agent.index, column, answer.into()))
+        self.seat(agent)?;
+        let column = self.world.name_guard(guard.index_in(&self.world.chart)?);
+        self.write(agent.index, column, answer.into());
+        Ok(())
     }
 
     /// A parameter of all agents, by [`AgentId::index`]. `T` is `bool`, `i32` or `f32`.
@@ -165,12 +166,13 @@ impl Crowd {
     /// quicker. What is written to a free seat is not used.
     pub fn column_mut<T: Scalar>(&mut self, param: impl Lookup<ParamId>) -> Result<&mut [T]> {
         let column = self.typed_column::<T>(param)?;
+        self.pages.iter_mut().for_each(|page| page.written[column].fill(u64::MAX));
         Ok(self.lend(column))
     }
 
     /// All agents' answers to a game guard, as [`column_mut`](Self::column_mut) gives a parameter.
     pub fn answers_mut(&mut self, guard: impl Lookup<GuardId>) -> Result<&mut [bool]> {
-        let column = Columns::of_guard(&self.world.chart, guard.index_in(&self.world.chart)?);
+        let column = self.world.name_guard(guard.index_in(&self.world.chart)?);
         Ok(self.lend(column))
     }
 
@@ -181,17 +183,22 @@ impl Crowd {
 
     /// Lets `dt` pass for every agent.
     ///
-    /// If some agents run into an endless loop, all others are ticked as usual before the error is
-    /// returned, and [`failures`](Self::failures) lists them.
+    /// If some agents run into an endless loop, or do more than [the limit](limits::HAPPENINGS_PER_CALL)
+    /// allows, all others are ticked as usual before the error is returned, and
+    /// [`failures`](Self::failures) lists them.
     pub fn tick(&mut self, dt: impl Seconds) -> Result<()> {
         let dt = step::tick_length(self.world.now, dt)?;
+        self.journal.open_tick(self.most_unread());
         let outcome = self.sweep(Call::Tick(dt));
         self.world.now += dt;
-        self.journal().close();
+        self.journal.close_tick(self.most_unread());
+        self.seats.end_tick();
+        self.has_just_ticked = true;
         outcome
     }
 
-    /// Delivers an event to one agent, and returns whether a transition took it at once.
+    /// Delivers an event to one agent, and returns whether a transition took it at once. One that the
+    /// chart does not know is an error.
     pub fn send(&mut self, agent: AgentId, event: impl Lookup<EventId>) -> Result<bool> {
         self.send_with(agent, event, NO_DATA)
     }
@@ -207,6 +214,24 @@ impl Crowd {
         self.call(agent, Call::Send(&event))
     }
 
+    /// Like [`send`](Self::send), but an event that the chart does not know is just not taken.
+    pub fn offer(&mut self, agent: AgentId, event: impl Lookup<EventId>) -> Result<bool> {
+        self.offer_with(agent, event, NO_DATA)
+    }
+
+    /// Like [`offer`](Self::offer), for an event with data.
+    pub fn offer_with(
+        &mut self,
+        agent: AgentId,
+        event: impl Lookup<EventId>,
+        data: &[(impl Name, impl Into<Value> + Copy)],
+    ) -> Result<bool> {
+        match self.world.chart.offered_event(event, data)? {
+            Some(event) => self.call(agent, Call::Send(&event)),
+            None => self.call(agent, Call::Settle).map(|_| false),
+        }
+    }
+
     /// Delivers an event to every agent. Errors are as for [`tick`](Self::tick).
     pub fn broadcast(&mut self, event: impl Lookup<EventId>) -> Result<()> {
         self.broadcast_with(event, NO_DATA)
@@ -219,8 +244,24 @@ impl Crowd {
         data: &[(impl Name, impl Into<Value> + Copy)],
     ) -> Result<()> {
         let event = self.world.chart.make_event(event, data)?;
-        self.world.find_audience(event.id);
-        self.sweep(Call::Send(&event))
+        self.deliver_to_all(&event)
+    }
+
+    /// Like [`broadcast`](Self::broadcast), but an event that the chart does not know is no error.
+    pub fn offer_to_all(&mut self, event: impl Lookup<EventId>) -> Result<()> {
+        self.offer_to_all_with(event, NO_DATA)
+    }
+
+    /// Like [`offer_to_all`](Self::offer_to_all), for an event with data.
+    pub fn offer_to_all_with(
+        &mut self,
+        event: impl Lookup<EventId>,
+        data: &[(impl Name, impl Into<Value> + Copy)],
+    ) -> Result<()> {
+        match self.world.chart.offered_event(event, data)? {
+            Some(event) => self.deliver_to_all(&event),
+            None => self.start(),
+        }
     }
 
     /// Changes one agent's state, and returns whether it moved.
@@ -239,48 +280,68 @@ impl Crowd {
         self.call(agent, Call::Goto(target, how))
     }
 
-    /// Ends a task that an agent is running, for its tree to see in the next tick. Returns
-    /// `false`, and does nothing, if it is not running.
+    /// Ends a run of a task, as [`Machine::finish_task`](crate::Machine::finish_task) does.
+    /// [`Happening::run`](crate::Happening::run) has the id of each run that starts.
     pub fn finish_task(
         &mut self,
         agent: AgentId,
-        task: impl Lookup<TaskId>,
+        task: impl TaskRef,
         succeeded: bool,
     ) -> Result<bool> {
-        self.call(agent, Call::FinishTask(task.index_in(&self.world.chart)?, succeeded))
+        self.call(agent, Call::FinishTask(task.runs(&self.world.chart)?, succeeded))
     }
 
     fn call(&mut self, agent: AgentId, call: Call) -> Result<bool> {
         let seat = self.seat(agent)?;
-        let first_failure = self.journal().open();
+        let first_failure = self.open_call();
         let page = &mut self.pages[seat.page];
+        self.workers[0].limit = limits::HAPPENINGS_PER_CALL;
         let outcome = self.workers[0].step(&self.world, page, seat, call, false);
         // It has seen parameters that its watches may not have.
         page.make_restless(seat);
-        self.collect(first_failure).map(|()| outcome)
+        self.close_call(first_failure).map(|()| outcome)
+    }
+
+    fn deliver_to_all(&mut self, event: &Event) -> Result<()> {
+        self.world.find_audience(event.id);
+        self.sweep(Call::Send(event))
     }
 
     fn sweep(&mut self, call: Call) -> Result<()> {
-        let first_failure = self.journal().open();
-        Sweep { world: &self.world, call }.run(&mut self.pages, &mut self.workers);
-        self.collect(first_failure)
+        let first_failure = self.open_call();
+        // Each page has its own share, so that the result does not depend on the threads.
+        let share = limits::HAPPENINGS_PER_CALL / self.pages.len().max(1);
+        Sweep { world: &self.world, call, share }.run(&mut self.pages, &mut self.workers);
+        self.close_call(first_failure)
     }
 
-    /// Takes over what the workers left, in the order of the agents.
-    fn collect(&mut self, first_failure: usize) -> Result<()> {
+    /// Returns the number of failures so far.
+    fn open_call(&mut self) -> usize {
+        self.journal.open(self.most_unread());
+        if std::mem::take(&mut self.has_just_ticked) {
+            self.failures = Vec::new();
+        }
+        self.failures.len()
+    }
+
+    /// Takes over what the workers left, in the order of the agents, and sums up the new failures.
+    fn close_call(&mut self, first_failure: usize) -> Result<()> {
+        let room = self.most_unread();
         for worker in 0..self.workers.len() {
-            let mut writes = std::mem::take(&mut self.workers[worker].writes);
+            let Worker { entries, failures, writes, .. } = &mut self.workers[worker];
+            self.journal.extend(entries);
+            entries.clear();
+            entries.shrink_to(room);
+            self.failures.append(&mut std::mem::take(failures));
+            let mut writes = std::mem::take(writes);
             writes.drain(..).for_each(|(index, column, bits)| self.write(index, column, bits));
             self.workers[worker].writes = writes;
         }
-        if let [first, others @ ..] = &mut self.workers[..] {
-            others.iter_mut().for_each(|other| first.journal.append(&mut other.journal));
-        }
-        self.journal().check_failures(first_failure)
+        summary(&self.failures[first_failure..])
     }
 
-    fn journal(&mut self) -> &mut Journal {
-        &mut self.workers[0].journal
+    fn most_unread(&self) -> usize {
+        limits::UNREAD_HAPPENINGS.max(limits::UNREAD_PER_AGENT * self.seats.count as usize)
     }
 
     #[inline(always)]
@@ -292,7 +353,7 @@ impl Crowd {
 
     fn lend<T: Scalar>(&mut self, column: usize) -> &mut [T] {
         self.pages.iter_mut().for_each(|page| page.changed[column] = u64::MAX);
-        &mut T::slice_mut(&mut self.world.columns[column])[..self.seats as usize]
+        &mut T::slice_mut(&mut self.world.columns[column])[..self.seats.count as usize]
     }
 
     fn typed_column<T: Scalar>(&self, param: impl Lookup<ParamId>) -> Result<usize> {
@@ -301,19 +362,6 @@ impl Crowd {
             return Err(self.world.chart.wrong_type(param.index() as u32, T::TYPE));
         }
         Ok(param.index())
-    }
-
-    fn add_seat(&mut self) -> u32 {
-        let seat = Seat::of(self.seats);
-        if seat.page == self.pages.len() {
-            self.pages.push(Page::new(&self.world));
-        }
-        if seat.lane == 0 {
-            self.pages[seat.page].add_block(&self.world);
-            self.world.columns.add_block();
-        }
-        self.seats += 1;
-        self.seats - 1
     }
 
     #[inline]
@@ -327,11 +375,22 @@ impl Crowd {
     }
 }
 
+fn summary(failures: &[(AgentId, Error)]) -> Result<()> {
+    let [(agent, error), others @ ..] = failures else { return Ok(()) };
+    let others =
+        if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
+    let about = |problem: &Diagnostic| Diagnostic {
+        message: format!("agent {agent}{others}: {}", problem.message),
+        ..problem.clone()
+    };
+    Err(Error::new(error.kind(), error.diagnostics().iter().map(about)))
+}
+
 impl fmt::Debug for Crowd {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Crowd")
             .field("time", &self.time())
-            .field("len", &self.len)
+            .field("len", &self.len())
             .finish_non_exhaustive()
     }
 }

@@ -1,7 +1,8 @@
 //! The storage of up to 4,096 agents, which one thread works on.
 
-use super::{AgentId, alarms::Alarms, lanes::LANES, worker::World};
+use super::{alarms::Alarms, lanes::LANES, worker::World};
 use crate::{
+    agent_id::AgentId,
     chart::{Chart, Ix, NONE, ROOT, UNSET},
     step::{Agent, Waiting},
     time::{NEVER, Nanos},
@@ -73,6 +74,12 @@ pub(super) struct Page {
     pub tasks: Vec<[u64; BLOCKS]>,
     /// For each column, the blocks that were written since the last sweep. One more is for the states.
     pub changed: Vec<u64>,
+    /// For each parameter and block, the agents in which it was ever written.
+    pub written: Vec<[u64; BLOCKS]>,
+    /// For each block, the agents that sweeps pass by.
+    pub paused: [u64; BLOCKS],
+    /// Where each of those has its clock. Empty until one is paused.
+    clocks: Vec<Nanos>,
 }
 
 clone_reusing!(Page {
@@ -85,7 +92,10 @@ clone_reusing!(Page {
     restless,
     sightings,
     tasks,
-    changed
+    changed,
+    written,
+    paused,
+    clocks
 });
 
 impl Page {
@@ -101,6 +111,9 @@ impl Page {
             sightings: vec![Sighting { truth: [0; _], matters: [0; _] }; world.watches.list.len()],
             tasks: vec![[0; _]; world.chart.tasks.len()],
             changed: vec![0; world.columns.len() + 1],
+            written: vec![[0; _]; world.chart.params.names.len()],
+            paused: [0; _],
+            clocks: Vec::new(),
         }
     }
 
@@ -168,6 +181,7 @@ impl Page {
     pub fn occupy(&mut self, seat: Seat) -> u16 {
         self.generations[seat.in_page()] += 1;
         self.changed.iter_mut().for_each(|blocks| *blocks |= 1 << seat.block);
+        self.written.iter_mut().for_each(|agents| agents[seat.block] &= !(1 << seat.lane));
         self.make_restless(seat);
         self.generations[seat.in_page()]
     }
@@ -182,6 +196,31 @@ impl Page {
         self.swap_waiting(seat, &mut Waiting::default());
         self.alarms.set(seat, 0, NEVER);
         self.restless[seat.block] &= !(1 << seat.lane);
+        self.set_paused_at(seat, None);
+    }
+
+    #[inline]
+    pub fn mark_as_written(&mut self, seat: Seat, param: usize) {
+        self.written[param][seat.block] |= 1 << seat.lane;
+    }
+
+    pub fn is_written(&self, seat: Seat, param: usize) -> bool {
+        self.written[param][seat.block] >> seat.lane & 1 == 1
+    }
+
+    #[inline]
+    pub fn paused_at(&self, seat: Seat) -> Option<Nanos> {
+        let clock = self.clocks.get(seat.in_page()).copied();
+        clock.filter(|_| self.paused[seat.block] >> seat.lane & 1 == 1)
+    }
+
+    pub fn set_paused_at(&mut self, seat: Seat, clock: Option<Nanos>) {
+        self.paused[seat.block] &= !(1 << seat.lane);
+        if let Some(clock) = clock {
+            self.paused[seat.block] |= 1 << seat.lane;
+            self.clocks.resize(self.generations.len(), 0);
+            self.clocks[seat.in_page()] = clock;
+        }
     }
 
     #[inline]
@@ -216,7 +255,7 @@ impl Page {
             .zip(world.columns.iter())
             .for_each(|(param, column)| *param = column.get(seat.index()));
         let status = &mut agent.status;
-        (status.now, status.quiet_until) = (world.now, 0);
+        (status.now, status.quiet_until) = (self.paused_at(seat).unwrap_or(world.now), 0);
         (status.is_whole, status.is_settled) = (agent.slots[0] == ROOT, false);
         agent.work_out_status(&world.chart);
     }

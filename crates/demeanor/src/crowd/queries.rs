@@ -5,17 +5,20 @@ use std::{sync::Arc, time::Duration};
 use fearless_simd::dispatch;
 
 use super::{
-    AgentId, Crowd, Happening, Scalar,
+    Crowd, Scalar,
     columns::Columns,
     lanes,
     page::{Page, Seat, ones},
 };
 use crate::{
+    agent_id::AgentId,
     chart::{Chart, EventId, GuardId, Lookup, NONE, Named, ParamId, StateId, TaskId},
     error::{Error, Result},
     explanation::Explanation,
+    happening::Happening,
+    journal::Journal,
     machine::Machine,
-    step::{self, Agent, Host, Playing},
+    step::{self, Agent, Playing, TaskRun, Work},
     time,
     value::Value,
 };
@@ -31,14 +34,19 @@ impl Crowd {
         time::duration(self.world.now)
     }
 
+    /// The seed of its agents' random choices. [`with_seed`](Self::with_seed) repeats them.
+    pub fn seed(&self) -> u64 {
+        self.world.seed
+    }
+
     /// The number of agents.
     pub fn len(&self) -> usize {
-        self.len
+        self.seats.taken
     }
 
     /// Whether it has no agents.
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     /// Whether this agent is in the crowd.
@@ -57,7 +65,7 @@ impl Crowd {
 
     /// Every agent, by index.
     pub fn agents(&self) -> impl Iterator<Item = AgentId> {
-        (0..self.seats as usize).filter_map(|index| self.agent_at(index))
+        (0..self.seats.count as usize).filter_map(|index| self.agent_at(index))
     }
 
     /// The agents in which a state is active, by index.
@@ -90,10 +98,20 @@ impl Crowd {
         task: T,
     ) -> Result<impl Iterator<Item = AgentId> + use<'_, T>> {
         let task = self.world.chart.task(task)?.index();
-        Ok((0..self.seats).step_by(lanes::LANES).map(Seat::of).flat_map(move |first| {
+        Ok((0..self.seats.count).step_by(lanes::LANES).map(Seat::of).flat_map(move |first| {
             let page = &self.pages[first.page];
             ones(page.tasks[task][first.block]).map(move |lane| page.agent(Seat { lane, ..first }))
         }))
+    }
+
+    /// The run of a task that an agent's tree is waiting for. If there are several, it is the latest.
+    pub fn task_run(&self, agent: AgentId, task: impl Lookup<TaskId>) -> Result<Option<TaskRun>> {
+        let (chart, mut latest) = (&self.world.chart, None);
+        let task = task.index_in(chart)?;
+        self.copy(self.seat(agent)?).run(chart, &mut Work::default()).for_each_running_task(|it| {
+            latest = latest.max((it.task == task).then_some(it.run));
+        });
+        Ok(latest)
     }
 
     /// One agent's parameter.
@@ -113,13 +131,18 @@ impl Crowd {
     /// A parameter of all agents, by [`AgentId::index`]. `T` is `bool`, `i32` or `f32`.
     pub fn column<T: Scalar>(&self, param: impl Lookup<ParamId>) -> Result<&[T]> {
         let column = self.typed_column::<T>(param)?;
-        Ok(&T::slice(&self.world.columns[column])[..self.seats as usize])
+        Ok(&T::slice(&self.world.columns[column])[..self.seats.count as usize])
     }
 
     /// One agent's clips to show now, layer by layer.
     pub fn clips(&self, agent: AgentId) -> Result<impl Iterator<Item = Playing<'_>>> {
         let (seat, chart) = (self.seat(agent)?, &self.world.chart);
-        Ok(step::clips(chart, self.pages[seat.page].cells(seat, chart), self.world.now))
+        let page = &self.pages[seat.page];
+        Ok(step::clips(
+            chart,
+            page.cells(seat, chart),
+            page.paused_at(seat).unwrap_or(self.world.now),
+        ))
     }
 
     /// One agent's animator values by name.
@@ -143,7 +166,7 @@ impl Crowd {
 
     /// Says what keeps each of an agent's transitions into a state from firing now.
     pub fn why(&self, agent: AgentId, state: impl Lookup<StateId>) -> Result<Vec<Explanation>> {
-        self.machine(agent)?.why(state, &Answers(self, agent))
+        self.machine(agent)?.why(state, &())
     }
 
     /// Says what would keep each of an agent's transitions that waits for an event from taking it now.
@@ -152,31 +175,64 @@ impl Crowd {
         agent: AgentId,
         event: impl Lookup<EventId>,
     ) -> Result<Vec<Explanation>> {
-        self.machine(agent)?.why_event(event, &Answers(self, agent))
+        self.machine(agent)?.why_event(event, &())
     }
 
     /// A copy of one agent, to ask it what only a [`Machine`] can answer. It has the crowd's clock,
-    /// and knows neither its previous state nor its answers to the game guards.
+    /// and does not know its previous state.
     pub fn machine(&self, agent: AgentId) -> Result<Machine> {
-        Ok(Machine::from_agent(Arc::clone(&self.world.chart), self.copy(self.seat(agent)?)))
+        let mut copy = self.copy(self.seat(agent)?);
+        let guards = 0..self.world.is_answered.len();
+        copy.answers = guards.map(|guard| self.world.answer(agent.index(), guard)).collect();
+        Ok(Machine::from_agent(Arc::clone(&self.world.chart), copy, self.first_edits.clone()))
     }
 
-    /// What happened in the last tick, after what happened in the calls that led up to it. Read it
-    /// after each tick, and each entry, exit and action is seen once. The first call after a tick
-    /// starts a new list.
+    /// What has happened, in order for each agent.
+    ///
+    /// A happening stays, in saves and snapshots too, until this iterator has given it. The next
+    /// call that runs the crowd then drops it. Past [a limit](crate::limits::UNREAD_HAPPENINGS) the
+    /// oldest unread ones go, but never the latest tick's.
     #[inline]
     pub fn happenings(&self) -> impl ExactSizeIterator<Item = Happening<'_>> {
-        self.workers[0].journal.happenings(&self.world.chart)
+        self.journal.read(&self.world.chart)
     }
 
-    /// The agents whose calls failed in that same time. Each can be used again.
+    /// How many happenings went unread, because too many were waiting.
+    pub fn dropped_happenings(&self) -> u64 {
+        self.journal.dropped()
+    }
+
+    /// The agents that failed in the latest tick and the calls that led up to it, or in the calls
+    /// since. Each can be used again.
     pub fn failures(&self) -> &[(AgentId, Error)] {
-        &self.workers[0].journal.failures
+        &self.failures
+    }
+
+    #[doc(hidden)]
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    #[doc(hidden)]
+    pub fn journal_mut(&mut self) -> (&mut Journal, &Arc<Chart>) {
+        (&mut self.journal, &self.world.chart)
+    }
+
+    /// How many loads, reloads and restores it has been through, and what the latest did not keep.
+    #[doc(hidden)]
+    pub fn jumps(&self) -> (u64, &[String]) {
+        (self.jumps, &self.losses)
     }
 
     pub(super) fn copy(&self, seat: Seat) -> Agent {
         let mut agent = Agent::new(&self.world.chart, 0);
         self.copy_into(seat, &mut agent);
+        let page = &self.pages[seat.page];
+        agent
+            .written
+            .iter_mut()
+            .enumerate()
+            .for_each(|(param, it)| *it = page.is_written(seat, param));
         agent
     }
 
@@ -188,7 +244,7 @@ impl Crowd {
     }
 
     pub(super) fn generations(&self) -> impl ExactSizeIterator<Item = u16> {
-        (0..self.seats).map(Seat::of).map(|seat| self.pages[seat.page].agent(seat).generation)
+        (0..self.seats.count).map(Seat::of).map(|seat| self.pages[seat.page].agent(seat).generation)
     }
 
     /// For each block, its first seat and the agents that are in a state.
@@ -198,7 +254,7 @@ impl Crowd {
     ) -> Result<impl Iterator<Item = (&Page, Seat, u64)> + use<'_, S>> {
         let state = self.world.chart.states[self.world.chart.state(state)?.index()].entering;
         let level = self.world.level;
-        Ok((0..self.seats).step_by(lanes::LANES).map(Seat::of).map(move |first| {
+        Ok((0..self.seats.count).step_by(lanes::LANES).map(Seat::of).map(move |first| {
             let page = &self.pages[first.page];
             (
                 page,
@@ -206,14 +262,5 @@ impl Crowd {
                 dispatch!(level, simd => lanes::active(simd, page.slots(first.block), state)),
             )
         }))
-    }
-}
-
-/// Answers guards as one agent's columns do.
-struct Answers<'a>(&'a Crowd, AgentId);
-
-impl Host for Answers<'_> {
-    fn guard(&self, guard: Named<GuardId>) -> bool {
-        self.0.answer_of(self.1, guard) == Ok(true)
     }
 }

@@ -1,54 +1,63 @@
 //! Swaps the chart under a live crowd.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use super::{
     Crowd,
     page::Seat,
+    seats::Seats,
+    summary,
     worker::{Scribe, Worker},
 };
 use crate::{
-    chart::Chart,
+    agent_id::AgentId,
+    chart::{Chart, Moves},
     error::Result,
-    save::Adjustment,
+    limits,
+    save::{Adjustment, Subject, Tally},
     step::{Agent, Work},
 };
 
 impl Crowd {
     /// Swaps in a changed chart. Each agent keeps its id and all that
-    /// [`Machine::reload`](crate::Machine::reload) keeps, and its answers to the game guards.
-    /// It returns each thing that was not kept once.
+    /// [`Machine::reload`](crate::Machine::reload) keeps. It returns each thing that was not kept
+    /// once, with the agents concerned.
     ///
-    /// Unlike a machine, a crowd does not refuse a chart in which some agents run into an endless
-    /// loop. It reports them as [`tick`](Self::tick) does.
+    /// A chart in which an agent would run into an endless loop is refused, and the crowd is left
+    /// as it was.
     pub fn reload(&mut self, chart: Arc<Chart>) -> Result<Vec<Adjustment>> {
-        let first_failure = self.journal().open();
-        let mut next = self.empty_twin(chart);
-        next.add_seats(self.generations(), self.free.clone());
-        let mut journal = std::mem::take(self.journal());
-        journal.retire(Arc::clone(&self.world.chart));
-        next.workers[0].journal = journal;
-        let (old, new) = (Arc::clone(&self.world.chart), Arc::clone(&next.world.chart));
-        let (mut work, mut adjustments) = (Work::default(), BTreeSet::new());
+        let (old, moves) = (&self.world.chart, Moves::between(&self.world.chart.tree, &chart.tree));
+        let mut next = self.empty_twin(Arc::clone(&chart));
+        next.add_seats(self.generations(), &self.seats);
+        next.name_guards(self.named_guards());
+        next.workers[0].limit = limits::HAPPENINGS_PER_CALL;
+        let (mut work, mut tally) = (Work::default(), Tally::default());
         for id in self.agents() {
             let seat = Seat::of(id.index);
-            // An answer to a guard that is gone is simply dropped.
-            self.true_guards(id).for_each(|guard| _ = next.answer(id, guard, true));
-            let worker = &mut next.workers[0];
-            worker.journal.chart -= 1;
-            let mut scribe = Scribe { world: &self.world, agent: id, journal: &mut worker.journal };
-            let luggage = self.copy(seat).run(&old, &mut work).leave_for(&new, &mut scribe);
-            worker.journal.chart += 1;
+            next.take_on_answers(id, self.true_guards(id), &mut tally);
+            let (page, worker) = (&mut next.pages[seat.page], &mut next.workers[0]);
+            page.set_paused_at(seat, self.pages[seat.page].paused_at(seat));
+            let entries = &mut worker.entries;
+            let mut scribe = Scribe { world: &self.world, agent: id, entries, limit: usize::MAX };
+            let departure =
+                self.copy(seat).run(old, &mut work).leave_for(&chart, &moves, &mut scribe);
 
-            (worker.agent, worker.work.has_assigned) = (Agent::new(&new, 0), true);
-            let error = work.take_error();
-            worker.perform(&next.world, &mut next.pages[seat.page], seat, false, |run, host| {
-                adjustments.extend(run.arrive(luggage, host)?);
-                error.map_or(Ok(true), Err)
+            worker.agent = Agent::new(&chart, 0);
+            worker.perform(&next.world, page, seat, false, |run, host| {
+                run.arrive(departure, &moves, host)?.into_iter().for_each(|it| tally.add(it, id));
+                Ok(true)
             });
+            summary(&worker.failures)?;
         }
-        *self = next;
-        self.collect(first_failure).map(|()| adjustments.into_iter().collect())
+        let mut adjustments = tally.into_list();
+        adjustments.extend(chart.forgotten_events(old));
+
+        let old = Arc::clone(old);
+        let first_failure = self.open_call();
+        self.adopt(next, &adjustments);
+        let outcome = self.close_call(first_failure);
+        self.journal.retire(old);
+        outcome.map(|()| adjustments)
     }
 
     /// A crowd with this one's clock and settings.
@@ -59,11 +68,24 @@ impl Crowd {
         twin
     }
 
-    /// Gives an empty crowd a seat for each generation, and an agent where that is odd.
+    /// Takes on a twin's chart and agents.
+    pub(super) fn adopt(&mut self, twin: Self, adjustments: &[Adjustment]) {
+        Self {
+            world: self.world,
+            pages: self.pages,
+            seats: self.seats,
+            workers: self.workers,
+            ..
+        } = twin;
+        self.jumps += 1;
+        self.losses = adjustments.iter().map(ToString::to_string).collect();
+    }
+
+    /// Gives an empty crowd a seat for each generation, an agent where that is odd, and these free seats.
     pub(super) fn add_seats(
         &mut self,
         generations: impl ExactSizeIterator<Item = u16>,
-        free: Vec<u32>,
+        seats: &Seats,
     ) {
         self.reserve(generations.len());
         for generation in generations {
@@ -71,10 +93,36 @@ impl Crowd {
             let seat = Seat::of(index);
             self.pages[seat.page].set_generation(seat, generation & !1);
             if generation % 2 == 1 {
-                self.free.push(index);
-                self.spawn();
+                self.occupy(index);
             }
         }
-        self.free = free;
+        (self.seats.free, self.seats.resting) = (seats.free.clone(), seats.resting.clone());
+    }
+
+    pub(super) fn named_guards(&self) -> impl Iterator<Item = &str> {
+        let guards = self.world.chart.guards.iter().zip(&self.world.is_answered);
+        guards.filter_map(|(name, is_named)| is_named.then_some(name))
+    }
+
+    pub(super) fn name_guards<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
+        for name in names {
+            if let Some(guard) = self.world.chart.guards.first(name) {
+                self.world.name_guard(guard);
+            }
+        }
+    }
+
+    pub(super) fn take_on_answers<'a>(
+        &mut self,
+        agent: AgentId,
+        true_guards: impl Iterator<Item = &'a str>,
+        tally: &mut Tally,
+    ) {
+        for name in true_guards {
+            match self.world.chart.guards.first(name).map(|guard| self.world.name_guard(guard)) {
+                Some(column) => self.write(agent.index, column, 1),
+                None => tally.add(Adjustment::dropped(Subject::Guard, name), agent),
+            }
+        }
     }
 }

@@ -1,15 +1,19 @@
 //! Saves and snapshots of a crowd.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use super::{
-    AgentId, Crowd,
+    Crowd,
     columns::Columns,
     page::{Page, Seat},
+    seats::Seats,
+    worker::Scribe,
 };
 use crate::{
+    agent_id::AgentId,
     error::Result,
-    save::{Adjustment, CrowdAgent, CrowdRecord, CrowdSave, Digest, Subject},
+    journal::Journal,
+    save::{Adjustment, ChartRecord, CrowdAgent, CrowdRecord, CrowdSave, Digest, Tally},
     step::{Agent, Work},
     time::Nanos,
 };
@@ -22,63 +26,93 @@ pub struct CrowdSnapshot {
     seed: u64,
     columns: Columns,
     pages: Vec<Page>,
-    seats: u32,
-    free: Vec<u32>,
-    len: usize,
+    seats: Seats,
+    is_answered: Vec<bool>,
+    journal: Journal,
 }
 
-clone_reusing!(CrowdSnapshot { chart, now, seed, columns, pages, seats, free, len });
+clone_reusing!(CrowdSnapshot { chart, now, seed, columns, pages, seats, is_answered, journal });
 
 impl std::fmt::Debug for CrowdSnapshot {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("CrowdSnapshot").field("len", &self.len).finish_non_exhaustive()
+        f.debug_struct("CrowdSnapshot").field("len", &self.seats.taken).finish_non_exhaustive()
     }
 }
 
 impl Crowd {
-    /// Describes every agent by names, as [`Machine::save`](crate::Machine::save) does.
+    /// Describes every agent by names, as [`Machine::save`](crate::Machine::save) does, and the
+    /// happenings that the game has not read.
     pub fn save(&self) -> CrowdSave {
         let (chart, mut work) = (&self.world.chart, Work::default());
         let agents = self.agents().map(|id| CrowdAgent {
             machine: self.copy(Seat::of(id.index)).run(chart, &mut work).record(),
             true_guards: self.true_guards(id).map(str::to_owned).collect(),
+            is_paused: self.is_paused(id),
         });
-        let (time, seed, generations) =
-            (self.world.now, self.world.seed, self.generations().collect());
-        CrowdSave::new(CrowdRecord {
-            time,
-            seed,
-            generations,
-            free: self.free.clone(),
+        let record = CrowdRecord {
+            time: self.world.now,
+            seed: self.world.seed,
+            generations: self.generations().collect(),
+            free: self.seats.free.clone(),
             agents: agents.collect(),
-        })
+            resting: self.seats.resting.clone(),
+            guards: Some(self.named_guards().map(str::to_owned).collect()),
+            happenings: self.journal.record(chart),
+        };
+        CrowdSave::new(
+            record,
+            ChartRecord::of(chart, self.first_edits.as_deref(), chart.tree.all()),
+        )
     }
 
     /// Replaces all agents with a save's, which keep their ids, and returns each thing that did
-    /// not fit once. See [`Machine::load`](crate::Machine::load). States that had to be entered by
-    /// default are in [`happenings`](Self::happenings).
+    /// not fit once, with the agents concerned. See [`Machine::load`](crate::Machine::load).
+    ///
+    /// [`happenings`](Self::happenings) then has what was unloaded and loaded, what was unread in
+    /// the save, and what had to be entered by default.
     pub fn load(&mut self, save: &CrowdSave) -> Result<Vec<Adjustment>> {
-        let record = save.open()?;
-        let chart = Arc::clone(&self.world.chart);
-        *self = self.empty_twin(Arc::clone(&chart));
-        (self.world.now, self.world.seed) = (record.time, record.seed);
-        self.add_seats(record.generations.iter().copied(), record.free.clone());
+        let (file, chart) = (save.open()?, Arc::clone(&self.world.chart));
+        let (record, moves) = (&file.crowd, file.chart.admit(&chart)?);
+        let mut next = self.empty_twin(Arc::clone(&chart));
+        (next.world.now, next.world.seed) = (record.time, record.seed);
+        let (free, resting) = (record.free.clone(), record.resting.clone());
+        next.add_seats(
+            record.generations.iter().copied(),
+            &Seats { free, resting, ..Seats::default() },
+        );
+        next.name_guards(self.named_guards());
+        match &record.guards {
+            Some(names) => next.name_guards(names.iter().map(String::as_str)),
+            None => next.world.is_answered.fill(true),
+        }
 
-        let mut adjustments = BTreeSet::new();
-        for (id, agent) in self.agents().collect::<Vec<_>>().into_iter().zip(&record.agents) {
-            for name in &agent.true_guards {
-                if self.answer(id, name, true).is_err() {
-                    adjustments.insert(Adjustment::dropped(Subject::Guard, name));
-                }
-            }
-            let (seat, worker) = (Seat::of(id.index), &mut self.workers[0]);
-            (worker.agent, worker.work.has_assigned) = (Agent::new(&chart, 0), true);
-            worker.perform(&self.world, &mut self.pages[seat.page], seat, false, |run, host| {
-                adjustments.extend(run.load(&agent.machine, host)?);
+        let (mut work, mut tally) = (Work::default(), Tally::default());
+        for id in self.agents() {
+            let entries = &mut next.workers[0].entries;
+            let mut scribe = Scribe { world: &self.world, agent: id, entries, limit: usize::MAX };
+            self.copy(Seat::of(id.index)).run(&chart, &mut work).unload(&mut scribe);
+        }
+        for (id, agent) in next.agents().collect::<Vec<_>>().into_iter().zip(&record.agents) {
+            next.take_on_answers(id, agent.true_guards.iter().map(String::as_str), &mut tally);
+            let seat = Seat::of(id.index);
+            let (page, worker) = (&mut next.pages[seat.page], &mut next.workers[0]);
+            page.set_paused_at(seat, agent.is_paused.then_some(agent.machine.time));
+            worker.agent = Agent::new(&chart, 0);
+            worker.agent.written.fill(true);
+            worker.perform(&next.world, page, seat, false, |run, host| {
+                run.load(&agent.machine, &moves, host)?
+                    .into_iter()
+                    .for_each(|it| tally.add(it, id));
                 Ok(true)
             });
         }
-        self.collect(0).map(|()| adjustments.into_iter().collect())
+        let told = std::mem::take(&mut next.workers[0].entries);
+        let lost = self.journal.take_on(&record.happenings, told, tally.is_empty(), &chart, &moves);
+        lost.into_iter().for_each(|(adjustment, agent)| tally.add(adjustment, agent));
+        let adjustments = tally.into_list();
+        self.adopt(next, &adjustments);
+        self.failures.clear();
+        self.close_call(0).map(|()| adjustments)
     }
 
     /// A snapshot of this moment.
@@ -92,36 +126,49 @@ impl Crowd {
     pub fn snapshot_into(&self, snapshot: &mut CrowdSnapshot) {
         (snapshot.chart, snapshot.now, snapshot.seed) =
             (Some(self.world.chart.tag), self.world.now, self.world.seed);
-        (snapshot.seats, snapshot.len) = (self.seats, self.len);
+        snapshot.seats.clone_from(&self.seats);
         snapshot.columns.clone_from(&self.world.columns);
         snapshot.pages.clone_from(&self.pages);
-        snapshot.free.clone_from(&self.free);
+        snapshot.is_answered.clone_from(&self.world.is_answered);
+        snapshot.journal.copy_unread(&self.journal);
     }
 
-    /// Goes back to a snapshot, with its agents and their ids. What happened is forgotten.
+    /// Goes back to a snapshot, with its agents, their ids, and the happenings that were unread
+    /// then. Nothing exits.
     pub fn restore(&mut self, snapshot: &CrowdSnapshot) -> Result<()> {
         self.world.chart.check_snapshot(snapshot.chart)?;
-        (self.world.now, self.world.seed, self.seats, self.len) =
-            (snapshot.now, snapshot.seed, snapshot.seats, snapshot.len);
+        (self.world.now, self.world.seed) = (snapshot.now, snapshot.seed);
         self.world.columns.clone_from(&snapshot.columns);
+        self.world
+            .is_answered
+            .iter_mut()
+            .zip(&snapshot.is_answered)
+            .for_each(|(own, it)| *own |= it);
         self.pages.clone_from(&snapshot.pages);
-        self.free.clone_from(&snapshot.free);
-        self.journal().close();
-        self.journal().open();
+        self.seats.clone_from(&snapshot.seats);
+        self.journal.copy_unread(&snapshot.journal);
+        self.failures.clear();
+        self.losses.clear();
+        self.jumps += 1;
         Ok(())
     }
 
     /// A number that is the same for crowds with the same future, on any computer that runs the
     /// same chart and the same release, with any number of threads and any vector instructions.
+    /// It leaves out the happenings, which a server may never read.
     pub fn checksum(&self) -> u64 {
         let (chart, mut digest) = (&self.world.chart, Digest::default());
-        let ids =
-            self.generations().map(u64::from).chain(self.free.iter().map(|&seat| seat.into()));
-        ids.chain([self.world.now as u64, self.world.seed]).for_each(|word| digest.word(word));
+        self.generations().for_each(|generation| digest.word(generation.into()));
+        for list in [&self.seats.free, &self.seats.resting.0, &self.seats.resting.1] {
+            list.iter().chain(&[u32::MAX]).for_each(|&seat| digest.word(seat.into()));
+        }
+        let seed = chart.layout.draws.map(|_| self.world.seed);
+        seed.into_iter().chain([self.world.now as u64]).for_each(|word| digest.word(word));
         let mut agent = Agent::new(chart, 0);
         for id in self.agents() {
             self.copy_into(Seat::of(id.index), &mut agent);
             agent.digest(chart, &mut digest);
+            digest.word(self.is_paused(id).into());
             let answers = &self.world.columns[Columns::of_guard(chart, 0)..];
             answers.iter().for_each(|column| digest.word(column.get(id.index()).into()));
         }

@@ -13,6 +13,8 @@ use crate::step::Call;
 pub(super) struct Sweep<'a> {
     pub world: &'a World,
     pub call: Call<'a>,
+    /// The happenings that the agents of one page share.
+    pub share: usize,
 }
 
 /// For each block of a page, the agents to step.
@@ -24,7 +26,7 @@ struct Awake {
 }
 
 impl Sweep<'_> {
-    /// Gives each worker a run of pages, so that their journals follow the order of the agents.
+    /// Gives each worker a run of pages, so that their happenings follow the order of the agents.
     pub fn run(self, pages: &mut [Page], workers: &mut [Worker]) {
         let share = pages.len().div_ceil(workers.len()).max(1);
         let work = |(position, (pages, worker)): (usize, (&mut [Page], &mut Worker))| {
@@ -52,7 +54,7 @@ impl Sweep<'_> {
         seats.clear();
         for block in ones(blocks) {
             seats.extend(
-                ones(awake.unsettled[block] | awake.called[block])
+                ones((awake.unsettled[block] | awake.called[block]) & !page.paused[block])
                     .map(|lane| (block * LANES + lane) as u16),
             );
         }
@@ -60,6 +62,7 @@ impl Sweep<'_> {
         std::hint::black_box(
             seats.iter().map(seat).fold(0, |all, seat| all ^ page.touch(seat, self.world)),
         );
+        worker.limit = worker.entries.len() + self.share;
         worker.foresee(self.world, page, seats.iter().map(seat));
         for seat in seats.iter().map(seat) {
             worker.turn_to(self.world, page, seat);
@@ -116,7 +119,7 @@ impl Sweep<'_> {
                     }
                 }
             }
-            Call::Settle | Call::FixedUpdate(_) | Call::Goto(..) | Call::FinishTask(..) => {}
+            _ => {}
         }
         let is_awake =
             |block: usize| u64::from(awake.unsettled[block] | awake.called[block] != 0) << block;

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::{
-    AgentId,
     columns::Columns,
-    happenings::{Journal, Verb},
     lanes::Scratch,
     page::{Page, Seat},
     watch::Watches,
 };
 use crate::{
+    agent_id::AgentId,
     chart::{ActionId, Chart, GuardId, Named, ROOT, State, Step, TaskId},
-    error::Result,
-    random,
+    error::{Diagnostic, Error, ErrorKind, Result},
+    happening::{Deed, Entry},
+    limits, random,
     step::{Agent, Batch, Call, Cx, Host, Run, Work},
     time::Nanos,
     value::Bits,
@@ -26,6 +26,8 @@ pub(super) struct World {
     pub chart: Arc<Chart>,
     pub columns: Columns,
     pub watches: Watches,
+    /// For each game guard, whether a call has named it.
+    pub is_answered: Vec<bool>,
     /// The states that have a use for the event being broadcast.
     pub audience: Vec<Step>,
     pub seed: u64,
@@ -53,6 +55,17 @@ impl World {
         }
     }
 
+    /// Notes that the game answers a guard, and returns its column.
+    pub fn name_guard(&mut self, guard: u32) -> usize {
+        self.is_answered[guard as usize] = true;
+        Columns::of_guard(&self.chart, guard)
+    }
+
+    pub fn answer(&self, index: usize, guard: usize) -> Option<bool> {
+        let column = Columns::of_guard(&self.chart, guard as u32);
+        self.is_answered[guard].then(|| self.columns[column].get(index) != 0)
+    }
+
     #[inline]
     pub fn seed_of(&self, agent: AgentId) -> u64 {
         random::number(self.seed, agent.to_bits())
@@ -66,7 +79,11 @@ pub(super) struct Worker {
     pub scratch: Scratch,
     /// The seats to step in the page at hand.
     pub seats: Vec<u16>,
-    pub journal: Journal,
+    /// What has happened in this call.
+    pub entries: Vec<Entry>,
+    /// Once there are so many entries, each agent has only its own few.
+    pub limit: usize,
+    pub failures: Vec<(AgentId, Error)>,
     /// The parameters that actions changed, as index, column and value. Other threads are reading
     /// the columns, so they are written afterwards.
     pub writes: Vec<(u32, usize, Bits)>,
@@ -74,13 +91,15 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn new(chart: &Chart) -> Self {
-        let (scratch, seats, journal, writes) = Default::default();
+        let (scratch, seats, entries, failures, writes) = Default::default();
         Self {
             agent: Agent::new(chart, 0),
             work: Work::with_watched_guards(),
             scratch,
             seats,
-            journal,
+            entries,
+            limit: usize::MAX,
+            failures,
             writes,
         }
     }
@@ -116,7 +135,7 @@ impl Worker {
         }
     }
 
-    /// Returns what the call does for a machine. A failure goes into the journal.
+    /// Returns what the call does for a machine. A failure is listed.
     #[inline]
     pub fn step(
         &mut self,
@@ -144,33 +163,40 @@ impl Worker {
         is_tick: bool,
         call: impl FnOnce(&mut Run, &mut Scribe) -> Result<bool>,
     ) -> bool {
-        let Self { agent, work, journal, writes, .. } = self;
+        let Self { agent, work, entries, limit, failures, writes, .. } = self;
         let id = page.agent(seat);
         if world.chart.layout.draws.is_some() {
             agent.status.seed = world.seed_of(id);
         }
-        let noted = journal.len();
+        let noted = entries.len();
+        let limit = (noted + limits::HAPPENINGS_PER_STATE * world.chart.layout.slots).max(*limit);
         let mut run = agent.run(&world.chart, work);
-        let outcome = call(&mut run, &mut Scribe { world, agent: id, journal });
-        let mut is_restless = !run.can_sleep(is_tick);
+        let outcome = call(&mut run, &mut Scribe { world, agent: id, entries, limit });
+        let mut is_restless = !run.can_sleep(is_tick) || outcome.is_err();
         if world.chart.uses.trees {
             page.tasks.iter_mut().for_each(|running| running[seat.block] &= !(1 << seat.lane));
             if !run.agent.status.is_finished {
-                run.for_each_running_task(|task, _, _| {
-                    page.tasks[task as usize][seat.block] |= 1 << seat.lane
+                run.for_each_running_task(|it| {
+                    page.tasks[it.task as usize][seat.block] |= 1 << seat.lane
                 });
             }
         }
 
         if std::mem::take(&mut work.has_assigned) {
-            let params = agent.params.iter().enumerate();
-            let changed =
-                params.filter(|&(column, &bits)| world.columns[column].get(seat.index()) != bits);
-            writes.extend(changed.map(|(column, &bits)| (id.index, column, bits)));
-            // Its watches have not seen the new values.
-            is_restless |= !world.watches.list.is_empty();
+            for (param, (&bits, is_written)) in
+                agent.params.iter().zip(&mut agent.written).enumerate()
+            {
+                if std::mem::take(is_written) {
+                    page.mark_as_written(seat, param);
+                    if world.columns[param].get(seat.index()) != bits {
+                        writes.push((id.index, param, bits));
+                        // Its watches have not seen the new value.
+                        is_restless |= !world.watches.list.is_empty();
+                    }
+                }
+            }
         }
-        if world.watches.reads_states && journal.len() > noted {
+        if world.watches.reads_states && entries.len() > noted {
             page.changed[world.columns.len()] |= 1 << seat.block;
             is_restless = true;
         }
@@ -180,7 +206,9 @@ impl Worker {
         page.write(seat, world, agent);
         page.swap_waiting(seat, &mut agent.waiting);
         outcome.unwrap_or_else(|error| {
-            journal.failures.push((id, error));
+            // A million agents that fail alike share one message.
+            let earlier = failures.last().map(|(_, it)| it).filter(|it| **it == error).cloned();
+            failures.push((id, earlier.unwrap_or(error)));
             false
         })
     }
@@ -190,34 +218,53 @@ impl Worker {
 pub(super) struct Scribe<'a> {
     pub world: &'a World,
     pub agent: AgentId,
-    pub journal: &'a mut Journal,
+    pub entries: &'a mut Vec<Entry>,
+    /// With more entries than this, the agent's call ends.
+    pub limit: usize,
+}
+
+impl Scribe<'_> {
+    #[inline]
+    fn note(&mut self, deed: Deed, subject: usize, cx: &mut Cx) {
+        self.entries.push(Entry::new(self.agent, deed, subject, cx, ()));
+        if self.entries.len() > self.limit {
+            cx.halt(too_much);
+        }
+    }
+}
+
+#[cold]
+fn too_much() -> Error {
+    let limit = limits::HAPPENINGS_PER_CALL;
+    Diagnostic::new(format!("the agents' share of {limit} happenings in one call is used up"))
+        .help("look for an endless loop, or split a long tick and read the happenings after each part")
+        .into_error(ErrorKind::EndlessLoop)
+}
+
+macro_rules! note_hooks {
+    ($($state_hook:ident $state_deed:ident),*; $($task_hook:ident $task_deed:ident),*) => {
+        $(#[inline]
+        fn $state_hook(&mut self, cx: &mut Cx) {
+            self.note(Deed::$state_deed, cx.state().index(), cx);
+        })*
+        $(fn $task_hook(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+            self.note(Deed::$task_deed, task.index(), cx);
+        })*
+    };
 }
 
 impl Host for Scribe<'_> {
-    #[inline]
-    fn enter(&mut self, cx: &mut Cx) {
-        self.journal.note(self.agent, Verb::Enter, cx.state().index(), cx.now());
-    }
-
-    #[inline]
-    fn exit(&mut self, cx: &mut Cx) {
-        self.journal.note(self.agent, Verb::Exit, cx.state().index(), cx.now());
-    }
+    note_hooks!(
+        enter Entered, exit Exited, loaded Loaded, unloaded Unloaded;
+        start_task TaskStarted, abort_task TaskAborted, task_loaded TaskLoaded, task_unloaded TaskUnloaded
+    );
 
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
-        self.journal.note(self.agent, Verb::Action, action.index(), cx.now());
+        self.note(Deed::Action, action.index(), cx);
     }
 
-    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.journal.note(self.agent, Verb::StartTask, task.index(), cx.now());
-    }
-
-    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.journal.note(self.agent, Verb::AbortTask, task.index(), cx.now());
-    }
-
-    fn guard(&self, guard: Named<GuardId>) -> bool {
-        let column = Columns::of_guard(&self.world.chart, guard.index() as u32);
-        self.world.columns[column].get(self.agent.index()) != 0
+    #[inline]
+    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
+        self.world.answer(self.agent.index(), guard.index())
     }
 }

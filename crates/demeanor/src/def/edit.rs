@@ -1,8 +1,8 @@
 //! Adds and removes states and transitions. Compiling finds what an edit left dangling.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::{ChartDef, StateDef, Text, TransitionDef, joined};
+use super::{ChartDef, EventDef, OptionDef, StateDef, Text, TransitionDef, joined};
 use crate::{
     error::{Diagnostic, listing},
     limits, time,
@@ -17,7 +17,7 @@ pub(crate) enum Change {
     AddState(StateDef),
     RemoveState,
     AddTransition(TransitionDef),
-    /// Removes those that have every key of this pattern.
+    /// Removes what this pattern names from those that have all of its keys.
     RemoveTransitions(TransitionDef),
 }
 
@@ -79,7 +79,13 @@ impl Editor {
         let state = self.at(&trail);
         match change {
             Change::AddTransition(added) => state.transitions.push(added),
-            Change::RemoveTransitions(pattern) => state.transitions.retain(|it| !it.fits(&pattern)),
+            Change::RemoveTransitions(pattern) => {
+                let list = std::mem::take(&mut state.transitions);
+                let events = list.iter().filter(|it| it.fits(&pattern)).flat_map(|it| &it.on);
+                let events = events.cloned().collect();
+                state.transitions = list.into_iter().flat_map(|it| it.without(&pattern)).collect();
+                self.keep_known(events);
+            }
             Change::AddState(added) => {
                 trail.push(state.states.len());
                 state.states.push(added);
@@ -87,11 +93,26 @@ impl Editor {
             }
             Change::RemoveState => {
                 if let [parent @ .., position] = &trail[..] {
-                    self.at(parent).states.remove(*position);
+                    let removed = self.at(parent).states.remove(*position);
+                    let transitions = removed.all().flat_map(|state| &state.transitions);
+                    self.keep_known(transitions.flat_map(|it| &it.on).cloned().collect());
                 }
                 *self = Self::new(std::mem::take(&mut self.def));
             }
         }
+    }
+
+    /// Declares events whose transitions are removed, since the game still sends them.
+    fn keep_known(&mut self, events: Vec<Text>) {
+        let waiting =
+            self.def.root.all().flat_map(|state| &state.transitions).flat_map(|it| &it.on);
+        let declared = self.def.events.iter().map(|event| &event.name);
+        let mut known: HashSet<&str> = waiting.chain(declared).map(Text::as_str).collect();
+        known.extend(["*", "done", "failed"]);
+        let names = events.iter().map(|name| name.strip_suffix(".*").unwrap_or(name));
+        let new: Vec<EventDef> =
+            names.filter(|name| known.insert(name)).map(EventDef::new).collect();
+        self.def.events.extend(new);
     }
 
     /// Lists a state and all inside it. Those past the limit are left for compiling to refuse.
@@ -140,12 +161,60 @@ impl Editor {
     }
 }
 
-fn ends_path(path: &str, reference: &str) -> bool {
-    path.strip_suffix(reference).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+/// Whether one of two references to states is the end of the other.
+fn may_be_same(a: &str, b: &str) -> bool {
+    let is_end = |path: &str, end: &str| {
+        path.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+    };
+    is_end(a, b) || is_end(b, a)
 }
 
 impl TransitionDef {
+    /// Whether a removal by this pattern concerns it. Only a pattern with `listen` fits a listener.
     pub(crate) fn fits(&self, pattern: &Self) -> bool {
+        let listens =
+            |def: &Self| def.listen.as_ref().is_some_and(|it| it.eq_ignore_ascii_case("true"));
+        listens(self) == listens(pattern) && self.has_all_of(pattern)
+    }
+
+    /// Whether a removal by `wider` takes all that one by this pattern does.
+    pub(crate) fn is_within(&self, wider: &Self) -> bool {
+        self.fits(wider) && (wider.on.is_empty() || wider.on.len() == self.on.len())
+    }
+
+    /// What is left of it after a removal: its other events, and the other options of its pick.
+    pub(crate) fn without(self, pattern: &Self) -> Vec<Self> {
+        if !self.fits(pattern) {
+            return vec![self];
+        }
+        let (named, others): (Vec<Text>, Vec<Text>) = self
+            .on
+            .iter()
+            .cloned()
+            .partition(|it| pattern.on.is_empty() || pattern.on.contains(it));
+        let is_named = |option: &OptionDef| {
+            pattern.to.is_empty()
+                || option.to.iter().any(|to| pattern.to.iter().any(|it| may_be_same(it, to)))
+        };
+        let mut among = self.among.clone();
+        let has_options_left = !among.iter().all(is_named);
+        if self.pick.as_ref().is_some_and(|pick| pick.model.is_some()) {
+            // A model gives a score for each position, so the option has to stay in its place.
+            among
+                .iter_mut()
+                .filter(|it| is_named(it))
+                .for_each(|it| it.guard = Some("false".into()));
+        } else {
+            among.retain(|option| !is_named(option));
+        }
+        let on_others = (!others.is_empty()).then(|| Self { on: others, ..self.clone() });
+        on_others
+            .into_iter()
+            .chain(has_options_left.then_some(Self { on: named, among, ..self }))
+            .collect()
+    }
+
+    fn has_all_of(&self, pattern: &Self) -> bool {
         fn single_keys(def: &TransitionDef) -> [&Option<Text>; 11] {
             let TransitionDef {
                 guard,
@@ -173,9 +242,7 @@ impl TransitionDef {
         single_keys(self).into_iter().zip(single_keys(pattern)).all(has)
             && pattern.on.iter().all(|event| self.on.contains(event))
             && pattern.actions.iter().all(|action| self.actions.contains(action))
-            && pattern.to.iter().all(|a| {
-                self.destinations().into_iter().any(|b| ends_path(a, b) || ends_path(b, a))
-            })
+            && pattern.to.iter().all(|a| self.destinations().into_iter().any(|b| may_be_same(a, b)))
     }
 
     /// Whether `later` repeats this one, or waits for an event that this one always takes.

@@ -39,7 +39,7 @@ impl StateDef {
         self
     }
 
-    /// Adds a name that it had in an earlier chart, by which saves still find it.
+    /// Adds a name or a path that it had in an earlier chart, by which saves still find it.
     pub fn formerly(mut self, name: impl Name) -> Self {
         self.formerly.push(name.into());
         self
@@ -135,12 +135,25 @@ impl EventDef {
     pub fn buffer(self, time: impl Seconds) -> Self {
         Self { buffer: Some(Text::of_seconds(time)), ..self }
     }
+
+    /// Adds a name that it had in an earlier chart.
+    pub fn formerly(mut self, name: impl Name) -> Self {
+        self.formerly.push(name.into());
+        self
+    }
+
+    /// Adds a name that the field which was added last had in an earlier chart.
+    pub fn field_formerly(mut self, name: impl Name) -> Self {
+        self.data.last_mut().into_iter().for_each(|field| field.formerly.push(name.name().into()));
+        self
+    }
 }
 
 impl VariableDef {
     /// A variable whose default gives its type.
     pub fn new(name: impl Name, default: impl Into<Value>) -> Self {
-        Self { name: name.into(), ty: None, default: Some(default.into().to_string().into()) }
+        let default = Some(default.into().to_string().into());
+        Self { name: name.into(), default, ..Self::default() }
     }
 }
 

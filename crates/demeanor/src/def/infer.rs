@@ -25,7 +25,7 @@ impl ChartDef {
         let Inference { are_bool, found } = inference;
         self.params.extend(found.into_iter().map(|name| {
             let default = if are_bool[name.as_str()] { "false" } else { "0.0" };
-            VariableDef { name, ty: None, default: Some(default.into()) }
+            VariableDef { name, default: Some(default.into()), ..VariableDef::default() }
         }));
     }
 }

@@ -39,7 +39,7 @@ pub struct ChartDef {
     pub name: Option<Text>,
     /// The parameters.
     pub params: Vec<VariableDef>,
-    /// The events that carry data or are buffered.
+    /// The events that have settings, or that the game may send though nothing waits for them.
     pub events: Vec<EventDef>,
     /// The clips that have a known length or do not loop.
     pub clips: Vec<ClipDef>,
@@ -63,6 +63,8 @@ pub struct VariableDef {
     pub ty: Option<Text>,
     /// Its value until it is set.
     pub default: Option<Text>,
+    /// The names that it had in earlier charts, by which saves and the game still find it.
+    pub formerly: Vec<Text>,
 }
 
 /// An event's settings. Events such as `hit.fire` inherit those of `hit`.
@@ -75,6 +77,8 @@ pub struct EventDef {
     pub data: Vec<VariableDef>,
     /// How long it waits when it enables nothing.
     pub buffer: Option<Text>,
+    /// The names that it had in earlier charts, by which saves and the game still find it.
+    pub formerly: Vec<Text>,
 }
 
 /// A state and all that is inside it.
@@ -83,7 +87,8 @@ pub struct EventDef {
 pub struct StateDef {
     /// Its name: any text without `/`.
     pub name: Text,
-    /// The names that it had in earlier charts, by which saves still find it.
+    /// The names or paths that it had in earlier charts, by which saves still find it. The root's
+    /// are earlier names of the chart.
     pub formerly: Vec<Text>,
     /// The codes of the checker's findings that are meant, here and in all inside it.
     pub allow: Vec<Text>,

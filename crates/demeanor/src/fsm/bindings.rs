@@ -2,7 +2,7 @@
 
 use super::{Lend, StateObject, TaskObject};
 use crate::{
-    chart::{Chart, ROOT},
+    chart::{Chart, Moves, ROOT},
     def::unnamed,
     error::{Diagnostic, ErrorKind, Problems, Result},
     step::Cx,
@@ -18,6 +18,7 @@ pub(super) enum Phase {
     Update,
     FixedUpdate,
     Loaded,
+    Unloaded,
     Exit,
 }
 
@@ -33,7 +34,7 @@ pub(super) enum Code<T, L: Lend<T>> {
 /// A piece of the game's code, and the name that it is attached to.
 pub(super) struct Binding<T, L: Lend<T>> {
     pub name: String,
-    /// The path of the state that the name meant in an earlier chart, which wins if it still exists.
+    /// The path of the state that the name meant in an earlier chart. The code follows that state.
     pub path: Option<String>,
     pub code: Code<T, L>,
 }
@@ -55,6 +56,7 @@ impl Wiring {
     /// a state away and bring it back.
     pub fn new<T, L: Lend<T>>(
         chart: &Chart,
+        moves: &Moves,
         bindings: &[Binding<T, L>],
         first_new: usize,
     ) -> Result<Self> {
@@ -67,7 +69,7 @@ impl Wiring {
         };
         let mut problems = Problems::default();
         for (position, binding) in bindings.iter().enumerate() {
-            let outcome = wiring.connect(chart, bindings, position, first_new);
+            let outcome = wiring.connect(chart, moves, bindings, position, first_new);
             if position >= first_new && !unnamed::is_made_up(&binding.name) {
                 problems.keep(outcome);
             }
@@ -93,6 +95,7 @@ impl Wiring {
     fn connect<T, L: Lend<T>>(
         &mut self,
         chart: &Chart,
+        moves: &Moves,
         bindings: &[Binding<T, L>],
         position: usize,
         first_new: usize,
@@ -112,8 +115,12 @@ impl Wiring {
             }
             Code::Task(_) => self.tasks[chart.tasks.find("task", name)? as usize].replace(position),
             Code::Object(_) | Code::Closure(..) => {
-                let pinned = path.as_ref().and_then(|path| chart.tree.at_path(path));
-                let state = pinned.map_or_else(|| chart.tree.resolve(ROOT, name), Ok)?;
+                let state = match path {
+                    Some(path) => {
+                        moves.follow(path).ok_or_else(|| Diagnostic::unknown("state", path, []))?
+                    }
+                    None => chart.tree.resolve(ROOT, name)?,
+                };
                 let list = &mut self.states[usize::from(state)];
                 let earlier = list.iter().position(is_object).filter(|_| is_object(&position));
                 list.push(position);

@@ -5,12 +5,13 @@ use super::{
     bindings::{Binding, Bindings, Code, Phase, Wiring},
 };
 use crate::{
-    chart::{Chart, ChartBuilder},
+    chart::{Chart, ChartBuilder, Moves},
     def::{ClipDef, EventDef, StateDef, TransitionBuilder, unnamed},
     error::Result,
     machine::Machine,
     name::Name,
     policy::Policy,
+    random,
     step::Cx,
     value::Value,
 };
@@ -24,7 +25,7 @@ pub struct FsmBuilder<T, L: Lend<T> = Owned> {
     origin: Origin,
     /// Whether it was given another chart.
     pub(super) is_reload: bool,
-    seed: u64,
+    seed: Option<u64>,
 }
 
 /// What an edit has to know of how a machine was built.
@@ -49,7 +50,7 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
             bindings: Vec::new(),
             origin: Origin::default(),
             is_reload: false,
-            seed: 0,
+            seed: None,
         }
     }
 
@@ -95,8 +96,7 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         self.change(|chart| chart.remove_state(state))
     }
 
-    /// Removes each of the source's transitions that has all that the pattern names, as in
-    /// `from(a).on(e)`. It is an error if there is none.
+    /// Removes what a pattern such as `from(a).on(e)` names; see [`ChartBuilder::remove_transition`].
     pub fn remove_transition(self, pattern: TransitionBuilder) -> Self {
         self.change(|chart| chart.remove_transition(pattern))
     }
@@ -106,7 +106,12 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         self.change(|chart| chart.param(name, default))
     }
 
-    /// Gives an event data or a buffer. Other events need not be declared.
+    /// Adds a name that a parameter had in an earlier chart.
+    pub fn param_formerly(self, param: impl Name, former: impl Name) -> Self {
+        self.change(|chart| chart.param_formerly(param, former))
+    }
+
+    /// Declares an event, with its data or its buffer. One that a transition waits for need not be.
     pub fn event(self, event: EventDef) -> Self {
         self.change(|chart| chart.event(event))
     }
@@ -121,12 +126,18 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         self.change(|chart| chart.root(change))
     }
 
-    /// Seeds a new machine's random choices.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    /// Names the chart. A save from a chart with another name is refused.
+    pub fn name(self, name: impl Name) -> Self {
+        self.change(|chart| chart.name(name))
     }
 
-    /// Attaches an object to a state that the chart already has.
+    /// Seeds a new machine's random choices. Without this, it has a seed of its own in each run.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Attaches an object to a state that the chart already has. If that is active, the object that
+    /// it had exits, and this one enters.
     pub fn bind(self, state: impl Name, object: impl StateObject<T, L>) -> Self {
         self.attach(state, Code::Object(Box::new(object)))
     }
@@ -165,6 +176,24 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
     ) -> Self {
         self.attach(state, Code::Closure(Phase::Exit, Box::new(hook)))
+    }
+
+    /// Runs a closure in place of [`on_enter`](Self::on_enter) when a load brings a state in.
+    pub fn on_loaded(
+        self,
+        state: impl Name,
+        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(state, Code::Closure(Phase::Loaded, Box::new(hook)))
+    }
+
+    /// Runs a closure in place of [`on_exit`](Self::on_exit) when a load replaces a state.
+    pub fn on_unloaded(
+        self,
+        state: impl Name,
+        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
+    ) -> Self {
+        self.attach(state, Code::Closure(Phase::Unloaded, Box::new(hook)))
     }
 
     /// Runs a closure after every change of state. [`Cx`] has the source, target and event.
@@ -211,9 +240,9 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
 
     /// Makes the machine without an owner at hand. It starts in the first call that lends one.
     pub fn build(self) -> Result<Fsm<T, L>> {
-        let seed = self.seed;
+        let seed = self.seed.unwrap_or_else(random::fresh_seed);
         let (chart, bindings, origin) = self.finish()?;
-        let wiring = Wiring::new(&chart, &bindings, 0)?;
+        let wiring = Wiring::new(&chart, &Moves::new(&chart.tree, &[]), &bindings, 0)?;
         Ok(Fsm { machine: Machine::with_seed(chart, seed), bindings, wiring, origin })
     }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::{
     Closures, Fsm, FsmBuilder, Lend, StateObject,
     bindings::{Code, Wiring},
+    dispatch::{Dispatch, Handover},
 };
 use crate::{
-    chart::{Chart, ROOT},
+    chart::{Chart, Moves, Named, ROOT, StateId},
     def::{StateDef, TransitionBuilder, unnamed},
     error::Result,
     name::Name,
@@ -19,7 +20,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     ///
     /// States that stay keep their time and their objects. A removed state that is active exits,
     /// and what is then missing is entered by default: the adjustments tell of both. Each edit
-    /// compiles the chart anew. A save holds no edits, so make them again before a `load`.
+    /// compiles the chart anew. A save lists the edits, and a machine that lacks them refuses it.
     ///
     /// ```
     /// # use demeanor::{Fsm, from};
@@ -85,8 +86,8 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         self.edit(owner, |edit| edit.transition(transition)).map(drop)
     }
 
-    /// Removes each of the source's transitions that has all that the pattern names, as in
-    /// `from(a).on(e)`. It is an error if there is none.
+    /// Removes what a pattern such as `from(a).on(e)` names. A transition keeps its other events
+    /// and options, and a listener goes only if the pattern has `listen`. It is an error if nothing fits.
     pub fn remove_transition(
         &mut self,
         pattern: TransitionBuilder,
@@ -105,15 +106,28 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         let first_new = self.bindings.len();
         self.bindings.extend(added);
         let mut is_swapped = false;
-        let outcome = Wiring::new(&chart, &self.bindings, first_new).and_then(|wiring| {
-            let (machine, mut host) = self.split(owner);
-            host.next = Some(wiring);
-            let outcome = machine.reload(chart, &mut host);
-            is_swapped = host.next.is_none();
+        let old = Arc::clone(self.machine.chart());
+        let moves = Moves::between(&old.tree, &chart.tree);
+        let outcome = Wiring::new(&chart, &moves, &self.bindings, first_new).and_then(|wiring| {
+            let state = |state: Named<StateId>| {
+                let code = self.wiring.states[state.index()].clone();
+                (state.index(), moves.follow(&state.path()).map(usize::from), code)
+            };
+            let task = |name: &str| self.wiring.tasks[old.tasks.first(name)? as usize];
+            let mut handover = Handover {
+                next: Some(wiring),
+                states: self.machine.active().map(state).collect(),
+                tasks: chart.tasks.iter().map(task).collect(),
+            };
+            let (machine, host) = self.split(owner);
+            let mut host = Dispatch { handover: Some(&mut handover), ..host };
+            let outcome = machine.reload(Arc::clone(&chart), &mut host);
+            is_swapped = handover.next.is_none();
             outcome
         });
         if is_swapped {
             self.origin = origin;
+            self.pin_to_paths();
         } else {
             self.bindings.truncate(first_new);
         }
@@ -146,7 +160,9 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
                 && !unnamed::is_made_up(&binding.name);
             is_kept.next() == Some(true) || is_named
         });
-        self.wiring = Wiring::new(self.machine.chart(), &self.bindings, self.bindings.len())?;
+        let (chart, count) = (self.machine.chart(), self.bindings.len());
+        let moves = Moves::between(&chart.tree, &chart.tree);
+        self.wiring = Wiring::new(chart, &moves, &self.bindings, count)?;
         Ok(())
     }
 }

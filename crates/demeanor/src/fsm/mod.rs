@@ -18,12 +18,12 @@ use dispatch::{Dispatch, Guards};
 pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject, Task, TaskObject};
 
 use crate::{
-    chart::{EventId, Lookup, ParamId, StateId, TaskId},
+    chart::{EventId, Lookup, ParamId, StateId},
     error::Result,
     explanation::Explanation,
     machine::Machine,
     name::{FromName, Name},
-    step::{Goto, Host, Playing},
+    step::{Goto, Host, Playing, TaskRef},
     time::Seconds,
     value::Value,
 };
@@ -85,6 +85,20 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         machine.start(&mut host)
     }
 
+    /// Exits every state and aborts every task, as [`Machine::stop`] does. Call it before you drop
+    /// the machine, since dropping has no owner to lend.
+    pub fn stop(&mut self, owner: &mut L::Owner<'_>) -> Result<()> {
+        let (machine, mut host) = self.split(owner);
+        machine.stop(&mut host)
+    }
+
+    /// Stops it and makes it as new, as [`Machine::restart`] does. It keeps its edits, and its state
+    /// objects with their fields.
+    pub fn restart(&mut self, owner: &mut L::Owner<'_>) -> Result<()> {
+        let (machine, mut host) = self.split(owner);
+        machine.restart(&mut host)
+    }
+
     /// Lets `dt` pass. Timers fire at their own moments inside it, and then active states update.
     pub fn tick(&mut self, dt: impl Seconds, owner: &mut L::Owner<'_>) -> Result<()> {
         let (machine, mut host) = self.split(owner);
@@ -97,7 +111,8 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         machine.fixed_update(dt, &mut host)
     }
 
-    /// Delivers an event, and returns whether a transition took it at once.
+    /// Delivers an event, and returns whether a transition took it at once. One that the chart
+    /// does not know is an error.
     pub fn send(&mut self, event: impl Lookup<EventId>, owner: &mut L::Owner<'_>) -> Result<bool> {
         let (machine, mut host) = self.split(owner);
         machine.send(event, &mut host)
@@ -112,6 +127,23 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     ) -> Result<bool> {
         let (machine, mut host) = self.split(owner);
         machine.send_with(event, data, &mut host)
+    }
+
+    /// Like [`send`](Self::send), but an event that the chart does not know is just not taken.
+    pub fn offer(&mut self, event: impl Lookup<EventId>, owner: &mut L::Owner<'_>) -> Result<bool> {
+        let (machine, mut host) = self.split(owner);
+        machine.offer(event, &mut host)
+    }
+
+    /// Like [`offer`](Self::offer), for an event with data.
+    pub fn offer_with(
+        &mut self,
+        event: impl Lookup<EventId>,
+        data: &[(impl Name, impl Into<Value> + Copy)],
+        owner: &mut L::Owner<'_>,
+    ) -> Result<bool> {
+        let (machine, mut host) = self.split(owner);
+        machine.offer_with(event, data, &mut host)
     }
 
     /// Changes state, and returns whether it moved: it does not if the state is active already,
@@ -131,14 +163,19 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         machine.goto_with(state, how, &mut host)
     }
 
-    /// Ends a task that is running, for its tree to see in the next tick.
-    pub fn finish_task(&mut self, task: impl Lookup<TaskId>, succeeded: bool) -> Result<bool> {
+    /// Ends a run of a task, as [`Machine::finish_task`] does.
+    pub fn finish_task(&mut self, task: impl TaskRef, succeeded: bool) -> Result<bool> {
         self.machine.finish_task(task, succeeded)
     }
 
     /// Sets a parameter. Nothing follows from that until the next call.
     pub fn set(&mut self, param: impl Lookup<ParamId>, value: impl Into<Value>) -> Result<()> {
         self.machine.set(param, value)
+    }
+
+    /// Gives a parameter its default, as if nothing had written it.
+    pub fn reset(&mut self, param: impl Lookup<ParamId>) -> Result<()> {
+        self.machine.reset(param)
     }
 
     /// A parameter's value.
@@ -193,7 +230,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         self.machine.why_event(event, &self.guards(owner))
     }
 
-    /// Whether it has reached a final state at the top level, and so ignores all input.
+    /// Whether it has reached a final state at the top level or was stopped, and so ignores all input.
     pub fn is_finished(&self) -> bool {
         self.machine.is_finished()
     }
@@ -249,7 +286,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         owner: &'d mut L::Owner<'a>,
     ) -> (&'d mut Machine, Dispatch<'d, 'a, T, L>) {
         let Self { machine, bindings, wiring, .. } = self;
-        (machine, Dispatch { bindings, wiring, next: None, owner })
+        (machine, Dispatch { bindings, wiring, handover: None, owner })
     }
 }
 

@@ -14,8 +14,8 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         self.machine.save()
     }
 
-    /// Takes on a save as [`Machine::load`](crate::Machine::load) does, and runs
-    /// [`State::loaded`](super::State::loaded) for each active state.
+    /// Takes on a save as [`Machine::load`](crate::Machine::load) does. The states that it
+    /// replaces get [`unloaded`](super::State::unloaded), and the saved ones [`loaded`](super::State::loaded).
     pub fn load(&mut self, save: &Save, owner: &mut L::Owner<'_>) -> Result<Vec<Adjustment>> {
         let (machine, mut host) = self.split(owner);
         machine.load(save, &mut host)

@@ -42,6 +42,10 @@ pub trait State<T: ?Sized> {
     /// loaded, to set up again what the save does not hold.
     fn loaded(&mut self, owner: &mut T, cx: &mut Cx) {}
 
+    /// Runs in place of [`exit`](Self::exit) when a load replaces the state. Let go of what the game
+    /// does not save, such as a sound, and leave the owner's loaded data alone.
+    fn unloaded(&mut self, owner: &mut T, cx: &mut Cx) {}
+
     /// Runs when the state is exited.
     fn exit(&mut self, owner: &mut T, cx: &mut Cx) {}
 }
@@ -60,6 +64,12 @@ pub trait Task<T: ?Sized> {
 
     /// Runs when the task is no longer wanted, though it has not finished.
     fn abort(&mut self, owner: &mut T, cx: &mut Cx) {}
+
+    /// Runs in place of [`start`](Self::start) when a save in which it is running has been loaded.
+    fn loaded(&mut self, owner: &mut T, cx: &mut Cx) {}
+
+    /// Runs in place of [`abort`](Self::abort) when a load replaces it.
+    fn unloaded(&mut self, owner: &mut T, cx: &mut Cx) {}
 }
 
 impl<T: ?Sized, F: FnMut(&mut T, &mut Cx) -> TaskStatus> Task<T> for F {

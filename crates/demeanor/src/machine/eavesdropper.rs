@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Note, Verb,
-    recording::{goto_line, send_line, set_line, word},
+    recording::{answer_command, goto_line, send_line, set_line, word},
 };
 use crate::{
     chart::{ActionId, Chart, GuardId, Named, TaskId},
@@ -114,10 +114,18 @@ impl Host for Eavesdropper<'_> {
     }
 
     /// A guard is pure, so its answer can only have changed in the latest hook, or before the call.
-    fn guard(&self, guard: Named<GuardId>) -> bool {
-        let answer = self.host.guard(guard);
-        self.answer(format!("set {}", word(&format!("{guard}()"))), &answer.to_string());
-        answer
+    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
+        let answer = self.host.try_guard(guard)?;
+        self.answer(answer_command(guard.name()), &answer.to_string());
+        Some(answer)
+    }
+
+    fn kept(&mut self, cx: &mut Cx) {
+        self.hook("kept", &format!("/{}", cx.state().path()), cx, |host, cx| host.kept(cx));
+    }
+
+    fn task_kept(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.hook("task-kept", task.name(), cx, |host, cx| host.task_kept(task, cx));
     }
 
     fn reloaded(&mut self, chart: &Chart) {

@@ -1,6 +1,7 @@
 //! One agent.
 
 mod eavesdropper;
+mod orders;
 mod questions;
 mod recording;
 mod save;
@@ -13,11 +14,14 @@ pub use save::Snapshot;
 pub use tap::{Note, Piece, Verb};
 
 use crate::{
-    chart::{Chart, EventId, Lookup, Named, ParamId, ROOT, StateId, TaskId},
+    chart::{
+        Chart, Edits, EventId, GuardId, Lookup, Moves, NO_DATA, Named, ParamId, ROOT, StateId,
+    },
     error::Result,
     name::Name,
-    save::Adjustment,
-    step::{self, Absent, Agent, Call, Goto, Host, Playing, Run, Work},
+    random,
+    save::{Adjustment, Order},
+    step::{self, Absent, Agent, Call, Goto, Host, Playing, Run, TaskRef, Work},
     time::{self, Seconds},
     value::Value,
 };
@@ -50,25 +54,48 @@ pub struct Machine {
     agent: Agent,
     work: Work,
     recorder: Option<Box<recording::Recorder>>,
+    orders: Vec<Order>,
+    /// The edits that its chart had when it was made. Its saves list the later ones.
+    first_edits: Option<Arc<Edits>>,
 }
 
 impl Machine {
-    /// A machine that has not started, so that its parameters can be set first.
+    /// A machine that has not started, so that its parameters can be set first. It has a seed of
+    /// its own, which is another in each run of the game.
     pub fn new(chart: Arc<Chart>) -> Self {
-        Self::with_seed(chart, 0)
+        Self::with_seed(chart, random::fresh_seed())
     }
 
     /// Like [`new`](Self::new), with a seed for its random choices. Machines with the same seed and
-    /// inputs choose alike, so give each enemy its own.
+    /// inputs choose alike, as a replay or a networked game needs.
     pub fn with_seed(chart: Arc<Chart>, seed: u64) -> Self {
-        let agent = Agent::new(&chart, seed);
-        Self::from_agent(chart, agent)
+        let (agent, first_edits) = (Agent::new(&chart, seed), chart.first_edits());
+        Self::from_agent(chart, agent, first_edits)
     }
 
     /// Enters the initial states and settles. Any other call that takes a host starts the machine
     /// too, and on one that has started this only settles.
     pub fn start(&mut self, host: &mut impl Host) -> Result<()> {
         self.call(Call::Settle, host).map(drop)
+    }
+
+    /// Exits every state and aborts every task, also in a machine that has finished. What the exits
+    /// send is dropped. It then ignores all input until [`restart`](Self::restart) or a load.
+    pub fn stop(&mut self, host: &mut impl Host) -> Result<()> {
+        self.orders.clear();
+        self.call(Call::Stop, host).map(drop)
+    }
+
+    /// Stops it, and makes it as new, for a pool: its parameters have their defaults, and the next
+    /// call starts it. Its next seed follows from its last.
+    pub fn restart(&mut self, host: &mut impl Host) -> Result<()> {
+        let outcome = self.stop(host);
+        // A late result from its last life must not find a run with the same id.
+        let runs = self.agent.runs(&self.chart);
+        self.agent = Agent::new(&self.chart, random::next_seed(self.seed()));
+        self.agent.set_runs(&self.chart, runs);
+        self.record_jump();
+        outcome
     }
 
     /// Lets `dt` pass. Timers fire at their own moments inside it, and then active states update.
@@ -86,14 +113,14 @@ impl Machine {
 
     /// Delivers an event, and returns whether a transition took it at once.
     ///
-    /// A name that the chart does not know is an event like any other that nothing takes. To catch
-    /// a misspelling, look it up with [`Chart::event`] first.
+    /// An event that the chart does not know is an error. For an input that goes to many charts,
+    /// use [`offer`](Self::offer).
     #[inline]
     pub fn send(&mut self, event: impl Lookup<EventId>, host: &mut impl Host) -> Result<bool> {
-        let event = self.chart.event_index(event)?;
-        if self.recorder.is_some() {
+        let event = event.index_in(&self.chart)?;
+        if self.has_chores() {
             let mut was_taken = false;
-            self.record_send(event, host, &mut was_taken)?;
+            self.send_with_chores(event, host, &mut was_taken)?;
             return Ok(was_taken);
         }
         self.run().send(event, None, host)
@@ -109,6 +136,24 @@ impl Machine {
     ) -> Result<bool> {
         let event = self.chart.make_event(event, data)?;
         self.call(Call::Send(&event), host)
+    }
+
+    /// Like [`send`](Self::send), but an event that the chart does not know is just not taken.
+    pub fn offer(&mut self, event: impl Lookup<EventId>, host: &mut impl Host) -> Result<bool> {
+        self.offer_with(event, NO_DATA, host)
+    }
+
+    /// Like [`offer`](Self::offer), for an event with data.
+    pub fn offer_with(
+        &mut self,
+        event: impl Lookup<EventId>,
+        data: &[(impl Name, impl Into<Value> + Copy)],
+        host: &mut impl Host,
+    ) -> Result<bool> {
+        match self.chart.offered_event(event, data)? {
+            Some(event) => self.call(Call::Send(&event), host),
+            None => self.start(host).map(|()| false),
+        }
     }
 
     /// Changes state, and returns whether it moved: it does not if the state is active already,
@@ -128,10 +173,10 @@ impl Machine {
         self.call(Call::Goto(target, how), host)
     }
 
-    /// Ends a task that is running, for its tree to see in the next tick. Returns `false`, and does
-    /// nothing, if it is not running: a late result never reaches another state's tree.
-    pub fn finish_task(&mut self, task: impl Lookup<TaskId>, succeeded: bool) -> Result<bool> {
-        self.call(Call::FinishTask(task.index_in(&self.chart)?, succeeded), &mut ())
+    /// Ends a run of a task, for its tree to see in the next tick. Returns `false`, and does
+    /// nothing, if that run is over. A task's name stands for whichever run of it there is now.
+    pub fn finish_task(&mut self, task: impl TaskRef, succeeded: bool) -> Result<bool> {
+        self.call(Call::FinishTask(task.runs(&self.chart)?, succeeded), &mut ())
     }
 
     /// Sets a parameter. Nothing follows from that until the next call.
@@ -145,30 +190,61 @@ impl Machine {
         Ok(())
     }
 
-    /// Swaps in a changed chart. States, parameters and timers that it still has are kept, removed
-    /// states exit, what is missing is entered, and the machine settles. It returns what was not kept.
+    /// Gives a parameter its default, as if nothing had written it.
+    pub fn reset(&mut self, param: impl Lookup<ParamId>) -> Result<()> {
+        let param = param.index_in(&self.chart)?;
+        let default = self.chart.params.defaults[param as usize];
+        self.record_reset(param);
+        self.run().assign(param, default);
+        self.agent.written[param as usize] = false;
+        Ok(())
+    }
+
+    /// Answers a game guard from now on, and in saves. While the answer is `false`, a host that
+    /// answers guards is still asked.
+    pub fn answer(&mut self, guard: impl Lookup<GuardId>, answer: bool) -> Result<()> {
+        let guard = guard.index_in(&self.chart)?;
+        if self.agent.set_answer(&self.chart, guard, answer) {
+            self.record_answer(guard, answer);
+        }
+        Ok(())
+    }
+
+    /// Swaps in a changed chart. States, timers and written parameters that it still has are kept,
+    /// removed states exit, what is missing is entered, and the machine settles. It returns what was not kept.
     ///
     /// A change that would run into an endless loop by the chart's own logic is refused, and the
     /// machine is left as it was.
     pub fn reload(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<Vec<Adjustment>> {
         // The trial runs no hooks, so it proves nothing if the game's answers played a part.
         let mut absent = Absent::default();
-        let trial = self.clone().swap(Arc::clone(&chart), &mut absent);
+        let mut copy = self.clone();
+        copy.agent.answers.clear();
+        let trial = copy.swap(Arc::clone(&chart), &mut absent);
         if !absent.was_asked.get() {
             trial?;
         }
-        if self.recorder.is_some() {
-            self.record_reload(chart, host)
-        } else {
-            self.swap(chart, host)
-        }
+        let outcome = match self.recorder {
+            Some(_) => self.record_reload(chart, host),
+            None => self.swap(chart, host),
+        };
+        outcome.inspect(|adjustments| self.note_adjustments(adjustments))
     }
 
     fn swap(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<Vec<Adjustment>> {
-        let luggage = self.run().leave_for(&chart, host);
-        (self.agent, self.chart) = (Agent::new(&chart, 0), chart);
-        host.reloaded(&self.chart);
-        self.run().arrive(luggage, host)
+        let old = Arc::clone(&self.chart);
+        let moves = Moves::between(&old.tree, &chart.tree);
+        let departure = self.run().leave_for(&chart, &moves, host);
+        (self.agent, self.chart) = (Agent::new(&chart, 0), Arc::clone(&chart));
+        host.reloaded(&chart);
+        let mut adjustments = self.run().arrive(departure, &moves, host)?;
+        adjustments.extend(chart.forgotten_events(&old));
+        Ok(adjustments)
+    }
+
+    /// The seed of its random choices. [`with_seed`](Self::with_seed) repeats them.
+    pub fn seed(&self) -> u64 {
+        self.agent.status.seed
     }
 
     /// The chart that it runs.
@@ -210,7 +286,7 @@ impl Machine {
             .map(|state| self.chart.named(state))
     }
 
-    /// Whether it has reached a final state at the top level, and so ignores all input.
+    /// Whether it has reached a final state at the top level or was stopped, and so ignores all input.
     pub fn is_finished(&self) -> bool {
         self.agent.status.is_finished
     }
@@ -246,11 +322,40 @@ impl Machine {
 
     #[inline(always)]
     fn call(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
-        if self.recorder.is_some() {
-            self.record_call(call, host)
+        if self.has_chores() {
+            self.call_with_chores(call, host)
         } else {
             self.run().perform_call(call, host)
         }
+    }
+
+    /// Whether a call has to be recorded, or to carry out orders first.
+    #[inline(always)]
+    fn has_chores(&self) -> bool {
+        self.recorder.is_some() | !self.orders.is_empty()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn call_with_chores(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
+        let has_host = !matches!(call, Call::FinishTask(..));
+        let earlier = if has_host { self.carry_out_orders(host) } else { Ok(()) };
+        earlier.and(match self.recorder {
+            Some(_) => self.record_call(call, host),
+            None => self.run().perform_call(call, host),
+        })
+    }
+
+    /// Answers through `was_taken`, which keeps the usual path's result in registers.
+    #[cold]
+    fn send_with_chores(
+        &mut self,
+        event: u32,
+        host: &mut impl Host,
+        was_taken: &mut bool,
+    ) -> Result<()> {
+        let event = self.chart.events[event].blank;
+        self.call_with_chores(Call::Send(&event), host).map(|outcome| *was_taken = outcome)
     }
 
     #[inline(always)]
@@ -261,7 +366,11 @@ impl Machine {
 
 impl Clone for Machine {
     fn clone(&self) -> Self {
-        Self::from_agent(Arc::clone(&self.chart), self.agent.clone())
+        let (chart, first_edits) = (Arc::clone(&self.chart), self.first_edits.clone());
+        Self {
+            orders: self.orders.clone(),
+            ..Self::from_agent(chart, self.agent.clone(), first_edits)
+        }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use super::Machine;
 use crate::{
-    chart::{self, EventId, Lookup, NO_DATA, Named, ROOT, StateId, TaskId},
+    chart::{self, EventId, GuardId, Lookup, NO_DATA, Named, ROOT, StateId, TaskId},
     error::{ErrorKind, Result},
     explanation::Explanation,
     name::Name,
-    step::{self, Host, Lookout},
+    step::{Host, Lookout, TaskRun},
     value::Value,
 };
 
@@ -63,7 +63,7 @@ impl Machine {
         event: impl Lookup<EventId>,
         host: &impl Host,
     ) -> Result<Option<Named<'_, StateId>>> {
-        let event = self.chart.make_event(event, NO_DATA)?;
+        let Some(event) = self.chart.offered_event(event, NO_DATA)? else { return Ok(None) };
         let target =
             self.clone().run().call(&mut Lookout { host, target: None }, |run, lookout| {
                 lookout.target = None;
@@ -76,17 +76,31 @@ impl Machine {
     /// The tasks that its trees are waiting for.
     pub fn running_tasks(&self) -> Vec<Named<'_, TaskId>> {
         let mut tasks = Vec::new();
-        self.clone().run().for_each_running_task(|task, _, _| tasks.push(self.chart.named(task)));
+        self.clone().run().for_each_running_task(|it| tasks.push(self.chart.named(it.task)));
         tasks
+    }
+
+    /// The run of a task that a tree is waiting for. If there are several, it is the latest.
+    pub fn task_run(&self, task: impl Lookup<TaskId>) -> Result<Option<TaskRun>> {
+        let (task, mut latest) = (task.index_in(&self.chart)?, None);
+        self.clone().run().for_each_running_task(|it| {
+            latest = latest.max((it.task == task).then_some(it.run));
+        });
+        Ok(latest)
+    }
+
+    /// What a game guard is now, by [`answer`](Self::answer) and by the host. `None` if neither says.
+    pub fn answer_of(&self, guard: impl Lookup<GuardId>, host: &impl Host) -> Result<Option<bool>> {
+        Ok(self.agent.answer(self.chart.guard(guard)?, host))
     }
 
     /// The value that an expression has now, for consoles and tests. It is compiled on each call.
     pub fn evaluate(&self, expression: &str, host: &impl Host) -> Result<Value> {
         let typed = chart::standalone(&self.chart, &expression.into(), ROOT, &[]);
         let typed = typed.map_err(|problem| problem.into_error(ErrorKind::InvalidChart))?;
-        let facts = (&*self.chart, &self.agent.slots[..], &self.agent.params[..]);
-        let bits =
-            step::evaluate(&typed.expr, facts, None, |guard| host.guard(self.chart.named(guard)));
-        Ok(Value::from_bits(bits, typed.ty))
+        let mut copy = self.clone();
+        let mut run = copy.run();
+        let bits = run.try_evaluate(&typed.expr, None, host);
+        run.end().map(|()| Value::from_bits(bits.unwrap_or(0), typed.ty))
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     def::{ChartDef, Text},
     error::Result,
     save::{Adjustment, Save},
-    step::{Call, Goto, Host},
+    step::{Call, Goto, Host, Runs},
     time,
     value::{Bits, Value},
 };
@@ -36,6 +36,13 @@ pub(super) enum Line {
     Text(String),
     Load(Box<Save>),
     Reload(Arc<Chart>),
+}
+
+impl Line {
+    /// Orders are left out, since each is recorded when it is carried out.
+    pub fn load(machine: &Machine) -> Self {
+        Self::Load(Box::new(machine.save_with(Vec::new())))
+    }
 }
 
 impl Recording {
@@ -84,14 +91,28 @@ impl Machine {
     #[inline]
     pub(super) fn record_jump(&mut self) {
         if self.recorder.is_some() {
-            self.write(Line::Load(Box::new(self.save())));
+            self.write(Line::load(self));
         }
     }
 
     #[cold]
     pub(super) fn record_set(&mut self, param: u32, bits: Bits) {
-        if self.agent.params[param as usize] != bits {
+        if self.agent.params[param as usize] != bits || !self.agent.written[param as usize] {
             self.write(Line::Text(set_line(&self.chart, param, bits)));
+        }
+    }
+
+    pub(super) fn record_reset(&mut self, param: u32) {
+        if self.recorder.is_some() {
+            self.write(Line::Text(format!("reset {}", word(self.chart.params.names.get(param)))));
+        }
+    }
+
+    pub(super) fn record_answer(&mut self, guard: u32, answer: bool) {
+        if let Some(recorder) = &mut self.recorder {
+            let command = answer_command(self.chart.guards.get(guard));
+            recorder.answers.insert(command.clone(), answer.to_string());
+            self.write(Line::Text(format!("{command} {answer}")));
         }
     }
 
@@ -104,28 +125,19 @@ impl Machine {
             Call::FixedUpdate(dt) => format!("fixed-update {}", length(dt)),
             Call::Send(event) if chart.events[event.id].is_heard => send_line(chart, event),
             Call::Goto(target, how) => goto_line(&chart.tree.path(target), how),
-            Call::FinishTask(task, succeeded) => format!(
-                "finish {} {}",
-                word(chart.tasks.get(task)),
-                if succeeded { "success" } else { "failure" }
-            ),
+            Call::FinishTask(runs, succeeded) => {
+                let result = if succeeded { "success" } else { "failure" };
+                match runs {
+                    Runs::Of(task) => format!("finish {} {result}", word(chart.tasks.get(task))),
+                    Runs::One(run) => format!("finish-run {run} {result}"),
+                }
+            }
+            Call::Stop => "stop".to_owned(),
             Call::Settle | Call::Send(_) => "settle".to_owned(),
         };
         self.overhear(Line::Text(line), host, |machine, host| {
             machine.run().perform_call(call, host)
         })
-    }
-
-    /// Answers through `was_taken`, which keeps the unrecorded path's result in registers.
-    #[cold]
-    pub(super) fn record_send(
-        &mut self,
-        event: u32,
-        host: &mut dyn Host,
-        was_taken: &mut bool,
-    ) -> Result<()> {
-        let event = self.chart.events[event].blank;
-        self.record_call(Call::Send(&event), host).map(|outcome| *was_taken = outcome)
     }
 
     #[cold]
@@ -134,6 +146,9 @@ impl Machine {
         chart: Arc<Chart>,
         host: &mut dyn Host,
     ) -> Result<Vec<Adjustment>> {
+        // The script began with a load, which counts as writing every parameter.
+        let unwritten = (0..).zip(self.agent.written.clone()).filter(|(_, is_written)| !is_written);
+        unwritten.for_each(|(param, _)| self.record_reset(param));
         self.overhear(Line::Reload(Arc::clone(&chart)), host, |machine, host| {
             machine.swap(chart, host)
         })
@@ -182,6 +197,10 @@ impl Machine {
 pub(super) fn set_line(chart: &Chart, param: u32, bits: Bits) -> String {
     let value = Value::from_bits(bits, chart.params.types[param as usize]);
     format!("set {} {value}", word(chart.params.names.get(param)))
+}
+
+pub(super) fn answer_command(guard: &str) -> String {
+    format!("set {}", word(&format!("{guard}()")))
 }
 
 pub(super) fn send_line(chart: &Chart, event: &Event) -> String {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Machine;
 use crate::{
-    chart::Chart,
+    chart::{Chart, Edits, NONE},
     error::{Diagnostic, ErrorKind, Result},
-    save::{Adjustment, Digest, Save},
+    save::{Adjustment, ChartRecord, Digest, Order, Save},
     step::{Agent, Host},
 };
 
@@ -27,9 +27,10 @@ use crate::{
 pub struct Snapshot {
     chart: Option<u32>,
     agent: Agent,
+    orders: Vec<Order>,
 }
 
-clone_reusing!(Snapshot { chart, agent });
+clone_reusing!(Snapshot { chart, agent, orders });
 
 impl Chart {
     pub(crate) fn check_snapshot(&self, tag: Option<u32>) -> Result<()> {
@@ -44,25 +45,45 @@ impl Chart {
 impl Machine {
     /// Describes all that the machine knows, by names.
     pub fn save(&self) -> Save {
-        Save::new(self.clone().run().record())
+        self.save_with(self.orders.clone())
+    }
+
+    pub(super) fn save_with(&self, orders: Vec<Order>) -> Save {
+        let saved = self.agent.slots.iter().copied().filter(|&state| state != NONE);
+        let chart = ChartRecord::of(&self.chart, self.first_edits.as_deref(), saved);
+        Save::new(self.clone().run().record(), chart, orders)
     }
 
     /// Takes on a save, which may be from an older chart, and returns what did not fit.
     ///
-    /// No state exits, no saved state enters, and the machine does not settle. What the save
-    /// lacks is entered by default, and then each active state gets [`Host::loaded`]. A save that
-    /// is refused leaves the machine as it was.
+    /// Each state that was active gets [`Host::unloaded`], and each saved one [`Host::loaded`].
+    /// Only what the save lacks is entered, by default, and the machine does not settle.
+    ///
+    /// A save is refused if it is corrupt, is from a chart with another name, or is from a machine
+    /// with [edits](Save::without_edits) that this one lacks. The machine then stays as it was.
     pub fn load(&mut self, save: &Save, host: &mut impl Host) -> Result<Vec<Adjustment>> {
-        let record = save.open()?;
-        self.agent = Agent::new(&self.chart, 0);
-        let outcome = self.run().load(record, host);
+        let (file, chart) = (save.open()?, Arc::clone(&self.chart));
+        let moves = file.chart.admit(&chart)?;
+        self.run().unload(host);
+        let mut answers = std::mem::take(&mut self.agent.answers);
+        if file.machine.answers.is_some() {
+            answers.iter_mut().flatten().for_each(|answer| *answer = false);
+        }
+        self.agent = Agent::new(&chart, 0);
+        (self.agent.answers, self.orders) = (answers, file.orders.clone());
+        self.agent.written.fill(true);
+        let outcome = self.run().load(&file.machine, &moves, host);
         self.record_jump();
-        outcome
+        outcome.inspect(|adjustments| self.note_adjustments(adjustments))
     }
 
     /// A snapshot of this moment.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { chart: Some(self.chart.tag), agent: self.agent.clone() }
+        Snapshot {
+            chart: Some(self.chart.tag),
+            agent: self.agent.clone(),
+            orders: self.orders.clone(),
+        }
     }
 
     /// Overwrites an older snapshot, which allocates nothing.
@@ -70,6 +91,7 @@ impl Machine {
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
         snapshot.chart = Some(self.chart.tag);
         snapshot.agent.clone_from(&self.agent);
+        snapshot.orders.clone_from(&self.orders);
     }
 
     /// Goes back to a snapshot, without running any hook.
@@ -77,6 +99,7 @@ impl Machine {
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.chart.check_snapshot(snapshot.chart)?;
         self.agent.clone_from(&snapshot.agent);
+        self.orders.clone_from(&snapshot.orders);
         self.record_jump();
         Ok(())
     }
@@ -86,10 +109,22 @@ impl Machine {
     pub fn checksum(&self) -> u64 {
         let mut digest = Digest::default();
         self.agent.digest(&self.chart, &mut digest);
+        digest.orders(&self.orders);
         digest.0
     }
 
-    pub(crate) fn from_agent(chart: Arc<Chart>, agent: Agent) -> Self {
-        Self { chart, agent, work: Default::default(), recorder: None }
+    pub(crate) fn from_agent(
+        chart: Arc<Chart>,
+        agent: Agent,
+        first_edits: Option<Arc<Edits>>,
+    ) -> Self {
+        Self {
+            chart,
+            agent,
+            work: Default::default(),
+            recorder: None,
+            orders: Vec::new(),
+            first_edits,
+        }
     }
 }

@@ -6,13 +6,18 @@ use super::{
     Machine, Recording,
     recording::{Line, Recorder},
 };
-use crate::step::{Host, Progress};
+use crate::{
+    save::Adjustment,
+    step::{Host, Progress},
+};
 
 /// What a machine did between two takes.
 #[doc(hidden)]
 #[derive(Default)]
 pub struct Piece {
     pub notes: Vec<Note>,
+    /// What the latest load or reload in it did not keep.
+    pub adjustments: Option<Vec<Adjustment>>,
     pub(super) lines: Vec<Line>,
     /// What the game's guards and tasks had answered by its end.
     answers: BTreeMap<String, String>,
@@ -61,7 +66,7 @@ impl Piece {
         let chart = needs_chart.then(|| Line::Reload(machine.chart.clone()));
         let answers =
             self.answers.iter().map(|(command, answer)| Line::Text(format!("{command} {answer}")));
-        let start = chart.into_iter().chain([Line::Load(Box::new(machine.save()))]).chain(answers);
+        let start = chart.into_iter().chain([Line::load(machine)]).chain(answers);
         Recording {
             lines: start.chain(later.flat_map(|piece| piece.lines.iter().cloned())).collect(),
         }
@@ -74,8 +79,14 @@ impl Machine {
     pub fn take_piece(&mut self) -> Piece {
         let Recorder { tap, answers, .. } = &mut **self.recorder.get_or_insert_default();
         let (piece, answers) = (tap.replace(Piece::default()), answers.clone());
-        let lines = || vec![Line::Load(Box::new(self.save()))];
+        let lines = || vec![Line::load(self)];
         Piece { answers, ..piece.unwrap_or_else(|| Piece { lines: lines(), ..Piece::default() }) }
+    }
+
+    pub(super) fn note_adjustments(&mut self, adjustments: &[Adjustment]) {
+        if let Some(tap) = self.recorder.as_mut().and_then(|recorder| recorder.tap.as_mut()) {
+            tap.adjustments = Some(adjustments.to_vec());
+        }
     }
 
     pub fn close_tap(&mut self) {

@@ -1,6 +1,8 @@
 //! What a load or a reload reports.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
+
+use crate::{agent_id::AgentId, def::joined};
 
 /// Something that did not carry over in a load or a reload.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +15,8 @@ pub struct Adjustment {
     pub subject: Subject,
     /// Its name or path.
     pub name: String,
+    /// In a crowd, the agents concerned. It is empty if it concerns the chart as a whole.
+    pub agents: Vec<AgentId>,
 }
 
 /// What an [`Adjustment`] is about.
@@ -35,40 +39,86 @@ pub enum Subject {
     Animator,
     /// An event or a `goto` that waits for its turn.
     Event,
-    /// A crowd's answer to a game guard.
+    /// An answer that was given to a game guard.
     Guard,
     /// An object or a closure of an [`Fsm`](crate::Fsm).
     Code,
+    /// A field of a waiting event, as `event.field`.
+    Field,
+    /// An event that the game could send, and that the chart no longer knows.
+    Input,
+    /// A happening that the game had not read.
+    Happening,
 }
 
 impl Adjustment {
     pub(crate) fn dropped(subject: Subject, name: impl Into<String>) -> Self {
-        Self { is_dropped: true, subject, name: name.into() }
+        Self { is_dropped: true, subject, name: name.into(), agents: Vec::new() }
     }
 
     pub(crate) fn defaulted(subject: Subject, name: impl Into<String>) -> Self {
-        Self { is_dropped: false, subject, name: name.into() }
+        Self { is_dropped: false, subject, name: name.into(), agents: Vec::new() }
+    }
+}
+
+/// Each adjustment of a crowd once, with its agents.
+#[derive(Default)]
+pub(crate) struct Tally(BTreeMap<Adjustment, Vec<AgentId>>);
+
+impl Tally {
+    pub fn add(&mut self, adjustment: Adjustment, agent: AgentId) {
+        let agents = self.0.entry(adjustment).or_default();
+        if agents.last() != Some(&agent) {
+            agents.push(agent);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn into_list(self) -> Vec<Adjustment> {
+        self.0.into_iter().map(|(it, agents)| Adjustment { agents, ..it }).collect()
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::State => "state",
+            Self::Param => "parameter",
+            Self::History => "history of",
+            Self::Timers => "cooldown or spent timer of",
+            Self::Tree => "tree progress of",
+            Self::Layer => "clips of the layer",
+            Self::Animator => "animator value",
+            Self::Event => "waiting event",
+            Self::Guard => "game guard",
+            Self::Code => "code for",
+            Self::Field => "event field",
+            Self::Input => "event",
+            Self::Happening => "unread happening",
+        })
     }
 }
 
 impl fmt::Display for Adjustment {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let subject = match self.subject {
-            Subject::State => "state",
-            Subject::Param => "parameter",
-            Subject::History => "history of",
-            Subject::Timers => "cooldown or spent timer of",
-            Subject::Tree => "tree progress of",
-            Subject::Layer => "clips of the layer",
-            Subject::Animator => "animator value",
-            Subject::Event => "waiting event",
-            Subject::Guard => "game guard",
-            Subject::Code => "code for",
-        };
-        if self.is_dropped {
-            write!(f, "dropped the {subject} `{}`, which the chart has no place for", self.name)
-        } else {
-            write!(f, "took the {subject} `{}` by default, since the chart needs it", self.name)
+        let Self { subject, name, agents, .. } = self;
+        match subject {
+            Subject::Input => write!(f, "the event `{name}` is gone, so sending it is an error"),
+            _ if self.is_dropped => {
+                write!(f, "dropped the {subject} `{name}`, which the chart has no place for")
+            }
+            _ => write!(f, "took the {subject} `{name}` by default, since the chart needs it"),
+        }?;
+        const SHOWN: usize = 5;
+        let first = joined(agents.iter().take(SHOWN));
+        match agents.len() {
+            0 => Ok(()),
+            1 => write!(f, " (agent {first})"),
+            2..=SHOWN => write!(f, " (agents {first})"),
+            count => write!(f, " (agents {first} and {} more)", count - SHOWN),
         }
     }
 }

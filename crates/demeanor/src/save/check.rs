@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{CrowdRecord, LayerRecord, Queue, Record, Spelt, StateRecord};
+use super::{CrowdFile, LayerRecord, MachineFile, Queue, Record, Spelt, StateRecord};
 use crate::{
     chart::Kind,
     limits,
@@ -19,8 +19,15 @@ pub(super) fn checksum(stored: Option<u32>, actual: impl FnOnce() -> u32) -> Out
     require(stored.is_none_or(|stored| stored == actual()), || "its checksum does not match".into())
 }
 
-pub(super) fn machine(record: &Record) -> Outcome {
+pub(super) fn machine_file(file: &MachineFile) -> Outcome {
+    machine(&file.machine)
+}
+
+fn machine(record: &Record) -> Outcome {
     states(&record.states)?;
+    require(!record.is_stopped || record.states.is_empty(), || {
+        "it was stopped, and has active states".into()
+    })?;
     for (name, layer) in &record.layers {
         require(is_possible(layer, record.time), || {
             format!("the layer `{name}` has impossible weights or times")
@@ -97,16 +104,22 @@ fn states(states: &[StateRecord]) -> Outcome {
     Ok(())
 }
 
-pub(super) fn crowd(record: &CrowdRecord) -> Outcome {
+pub(super) fn crowd_file(CrowdFile { crowd: record, .. }: &CrowdFile) -> Outcome {
     let occupied = record.generations.iter().filter(|generation| *generation % 2 == 1).count();
     let is_vacant = |&seat: &u32| {
         record.generations.get(seat as usize).is_some_and(|generation| generation % 2 == 0)
     };
-    let free: HashSet<u32> = record.free.iter().copied().filter(is_vacant).collect();
-    require(occupied == record.agents.len() && free.len() == record.free.len(), || {
+    let listed = || record.free.iter().chain(&record.resting.0).chain(&record.resting.1);
+    let free: HashSet<u32> = listed().copied().filter(is_vacant).collect();
+    require(occupied == record.agents.len() && free.len() == listed().count(), || {
         "its agents do not fit their seats".into()
     })?;
-    let is_in_step = record.agents.iter().all(|agent| agent.machine.time == record.time);
+    let is_in_step = record.agents.iter().all(|agent| {
+        agent.machine.time == record.time || agent.is_paused && agent.machine.time < record.time
+    });
+    require(record.agents.iter().all(|agent| !agent.machine.is_stopped), || {
+        "an agent is stopped, and still has its seat".into()
+    })?;
     require((0..NEVER).contains(&record.time) && is_in_step, || "its clocks disagree".into())?;
     record.agents.iter().try_for_each(|agent| machine(&agent.machine))
 }

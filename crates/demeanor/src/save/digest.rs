@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{
-    CrowdRecord, LayerRecord, Queue, Record, RequestRecord, Spelt, StateRecord, TrackRecord,
-    TransitionRecord, TreeRecord,
+    ChartRecord, CrowdFile, CrowdRecord, HappeningRecord, LayerRecord, MachineFile, Order, Queue,
+    Record, RequestRecord, Spelt, StateRecord, TrackRecord, TransitionRecord, TreeRecord, Version,
 };
-use crate::{chart::Identity, random};
+use crate::{
+    chart::{self, Edit, Identity},
+    random,
+};
 
 /// Finds accidents, not cheats.
 #[derive(Default)]
@@ -23,18 +26,47 @@ impl Digest {
     }
 }
 
-/// 32 bits, which a number in any JSON reader holds.
-pub(super) fn of_machine(record: &Record) -> u32 {
-    let mut digest = Digest::default();
-    digest.add(record);
-    digest.0 as u32
+impl Digest {
+    pub fn orders(&mut self, orders: &[Order]) {
+        orders.iter().for_each(|order| self.add(order));
+    }
+
+    /// What format version 2 has added to a record.
+    fn additions(&mut self, Record { runs, answers, is_stopped, .. }: &Record) {
+        self.add(&(runs, (answers, is_stopped)));
+    }
 }
 
-pub(super) fn of_crowd(CrowdRecord { time, seed, generations, free, agents }: &CrowdRecord) -> u32 {
-    let mut digest = Digest::default();
-    digest.add(&((time, seed), (generations, free)));
-    agents.iter().for_each(|agent| digest.add(&(&agent.machine, &agent.true_guards)));
-    digest.0 as u32
+impl MachineFile {
+    /// 32 bits, which a number in any JSON reader holds.
+    pub(super) fn digest(&self) -> u32 {
+        let Self { version, checksum: _, machine, chart, orders, happenings } = self;
+        let mut digest = Digest::default();
+        digest.add(machine);
+        if *version != Version::FIRST {
+            digest.additions(machine);
+            digest.add(&(chart, (orders, happenings)));
+        }
+        digest.0 as u32
+    }
+}
+
+impl CrowdFile {
+    pub(super) fn digest(&self) -> u32 {
+        let CrowdRecord { time, seed, generations, free, agents, resting, guards, happenings } =
+            &self.crowd;
+        let mut digest = Digest::default();
+        digest.add(&((time, seed), (generations, free)));
+        agents.iter().for_each(|agent| digest.add(&(&agent.machine, &agent.true_guards)));
+        if self.version != Version::FIRST {
+            for agent in agents {
+                digest.additions(&agent.machine);
+                digest.add(&agent.is_paused);
+            }
+            digest.add(&((resting, guards), (happenings, &self.chart)));
+        }
+        digest.0 as u32
+    }
 }
 
 /// Unlike `Hash`, this promises what it feeds.
@@ -62,7 +94,7 @@ part! {
     String, |text, digest| text.bytes().map(u64::from).chain([u64::MAX]).for_each(|word| digest.word(word));
     Spelt, |Spelt(value), digest| digest.add(&(value.ty() as u32, value.bits()));
     Identity, |Identity { trigger, actions, timing, conditions }, digest| digest.add(&((trigger, actions), (timing, conditions)));
-    Record, |Record { time, seed, draws, previous, params, states, history, transitions, trees, waiting, layers, animator }, digest| {
+    Record, |Record { time, seed, draws, previous, params, states, history, transitions, trees, waiting, layers, animator, .. }, digest| {
         digest.add(&(trees, (layers, animator)));
         digest.add(&((time, seed), (draws, previous)));
         digest.add(&((params, states), (history, (transitions, waiting))));
@@ -78,6 +110,27 @@ part! {
         digest.add(&((player, (fade_elapsed, fade_length)), (weight, (times_ago, clips))));
     };
     TrackRecord, |TrackRecord { weight, time, rate }, digest| digest.add(&(weight, (time, rate)));
+    ChartRecord, |ChartRecord { name, edits, namesakes }, digest| digest.add(&(name, (edits, namesakes)));
+    Edit, |Edit { part, is_added, count }, digest| digest.add(&(part, (is_added, count)));
+    chart::Part, |part, digest| match part {
+        chart::Part::State(path) => digest.add(&(0_u64, path)),
+        chart::Part::Param(name) => digest.add(&(1_u64, name)),
+        chart::Part::Transition { source, identity, to } => digest.add(&((2_u64, source), (identity, to))),
+    };
+    HappeningRecord, |HappeningRecord { agent, deed, name, run, time }, digest| {
+        digest.add(&((agent.to_bits(), *deed as u32), (name, (run, time))));
+    };
+    Order, |order, digest| match order {
+        Order::Set { param, value } => digest.add(&((0_u64, param), Spelt(*value))),
+        Order::Send { event, data, is_offer } => {
+            digest.add(&((1_u64, event), is_offer));
+            feed_all(data.iter().map(|(field, value)| (field, Spelt(*value))), digest);
+        }
+        Order::Goto { state, force, reenter } => digest.add(&((2_u64, state), (force, reenter))),
+        Order::Stop => digest.word(3),
+        Order::Restart => digest.word(4),
+        Order::Answer { guard, answer } => digest.add(&((5_u64, guard), answer)),
+    };
     Queue, |queue, digest| match queue {
         Queue::Raised => digest.word(0),
         Queue::Sent => digest.word(1),

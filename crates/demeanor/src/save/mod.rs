@@ -4,12 +4,18 @@
 mod adjustment;
 mod check;
 mod digest;
+mod origin;
 mod record;
+mod version;
 
+pub(crate) use adjustment::Tally;
 pub use adjustment::{Adjustment, Subject};
 pub(crate) use digest::Digest;
+pub(crate) use origin::ChartRecord;
+pub use record::Order;
 pub(crate) use record::*;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, Serialize};
+use version::{Crowd1, File1, Record1, Version};
 
 use crate::{
     error::{Diagnostic, Error, ErrorKind, Result},
@@ -30,25 +36,42 @@ use crate::{
 /// assert!(later.is_in("rush"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Save(pub(crate) MachineFile);
+
+/// All that a [`Crowd`](crate::Crowd) knows, for any serde format.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct CrowdSave(pub(crate) CrowdFile);
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Save {
+#[serde(deny_unknown_fields, rename = "Save")]
+pub(crate) struct MachineFile {
     version: Version,
     /// `None` in a save that was edited on purpose.
     checksum: Option<u32>,
-    machine: Record,
+    pub machine: Record,
+    #[serde(default)]
+    pub chart: ChartRecord,
+    #[serde(default)]
+    pub orders: Vec<Order>,
+    /// Only a binding that lists a machine's happenings has any.
+    #[serde(default)]
+    pub happenings: Vec<HappeningRecord>,
 }
 
-/// All that a [`Crowd`](crate::Crowd) knows, for any serde format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct CrowdSave {
+#[serde(deny_unknown_fields, rename = "CrowdSave")]
+pub(crate) struct CrowdFile {
     version: Version,
     checksum: Option<u32>,
-    crowd: CrowdRecord,
+    pub crowd: CrowdRecord,
+    #[serde(default)]
+    pub chart: ChartRecord,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CrowdRecord {
     pub time: Nanos,
@@ -57,6 +80,14 @@ pub(crate) struct CrowdRecord {
     pub generations: Vec<u16>,
     pub free: Vec<u32>,
     pub agents: Vec<CrowdAgent>,
+    /// The seats that are free after the next tick, and after the one after it.
+    #[serde(default)]
+    pub resting: (Vec<u32>, Vec<u32>),
+    /// The game guards that a call has named. `None` in format version 1, where all count as named.
+    #[serde(default)]
+    pub guards: Option<Vec<String>>,
+    #[serde(default)]
+    pub happenings: Vec<HappeningRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,54 +96,91 @@ pub(crate) struct CrowdAgent {
     pub machine: Record,
     /// The game guards that it answers with `true`.
     pub true_guards: Vec<String>,
+    /// If so, its clock stands where it was paused.
+    #[serde(default)]
+    pub is_paused: bool,
 }
 
+impl MachineFile {
+    fn new(machine: Record, chart: ChartRecord) -> Self {
+        let (orders, happenings) = Default::default();
+        Self { version: Version::LATEST, checksum: None, machine, chart, orders, happenings }
+    }
+}
+
+/// What both kinds of save have.
+macro_rules! save {
+    ($save:ident, $file:ident, $first:ty, $check:expr, [$($field:literal),*]) => {
+        impl $save {
+            /// The same save, for a machine that lacks the edits which were made while it ran. What
+            /// those added is dropped by the load, and reported.
+            pub fn without_edits(self) -> Self {
+                self.change(|file| file.chart.edits.clear())
+            }
+
+            /// Changes the contents. A checksum that did not match still does not.
+            pub(crate) fn change(mut self, change: impl FnOnce(&mut $file)) -> Self {
+                let file = &mut self.0;
+                let error = file.checksum.map(|stored| stored ^ file.digest());
+                change(file);
+                file.checksum = error.map(|error| error ^ file.digest());
+                self
+            }
+
+            fn seal(mut file: $file) -> Self {
+                file.checksum = Some(file.digest());
+                Self(file)
+            }
+
+            /// The contents, if they are whole and possible.
+            pub(crate) fn open(&self) -> Result<&$file> {
+                let file = &self.0;
+                let whole = check::checksum(file.checksum, || file.digest());
+                whole.and_then(|()| $check(file)).map(|()| file).map_err(refusal)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $save {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let fields = &["version", "checksum", $($field),*];
+                let save = Self(version::read::<_, File1<$first>, _>(deserializer, stringify!($save), fields)?);
+                Ok(match save.0.version {
+                    Version::LATEST => save,
+                    _ => save.change(|file| file.version = Version::LATEST),
+                })
+            }
+        }
+    };
+}
+
+save!(
+    Save,
+    MachineFile,
+    Record1,
+    check::machine_file,
+    ["machine", "chart", "orders", "happenings"]
+);
+save!(CrowdSave, CrowdFile, Crowd1, check::crowd_file, ["crowd", "chart"]);
+
 impl Save {
-    pub(crate) fn new(machine: Record) -> Self {
-        Self { version: Version(VERSION), checksum: Some(digest::of_machine(&machine)), machine }
+    pub(crate) fn new(machine: Record, chart: ChartRecord, orders: Vec<Order>) -> Self {
+        Self::seal(MachineFile { orders, ..MachineFile::new(machine, chart) })
     }
 
-    /// The contents, if they are whole and possible.
-    pub(crate) fn open(&self) -> Result<&Record> {
-        check::checksum(self.checksum, || digest::of_machine(&self.machine))
-            .and_then(|()| check::machine(&self.machine))
-            .map(|()| &self.machine)
-            .map_err(refusal)
+    /// The same save with more orders, for a binding that holds some back.
+    #[doc(hidden)]
+    pub fn with_orders(self, orders: impl IntoIterator<Item = Order>) -> Self {
+        self.change(|file| file.orders.extend(orders))
     }
 }
 
 impl CrowdSave {
-    pub(crate) fn new(crowd: CrowdRecord) -> Self {
-        Self { version: Version(VERSION), checksum: Some(digest::of_crowd(&crowd)), crowd }
-    }
-
-    pub(crate) fn open(&self) -> Result<&CrowdRecord> {
-        check::checksum(self.checksum, || digest::of_crowd(&self.crowd))
-            .and_then(|()| check::crowd(&self.crowd))
-            .map(|()| &self.crowd)
-            .map_err(refusal)
+    pub(crate) fn new(crowd: CrowdRecord, chart: ChartRecord) -> Self {
+        Self::seal(CrowdFile { version: Version::LATEST, checksum: None, crowd, chart })
     }
 }
 
 fn refusal(reason: String) -> Error {
     let problem = Diagnostic::new(format!("the save is corrupt: {reason}"));
     problem.help("load an earlier one").into_error(ErrorKind::InvalidSave)
-}
-
-const VERSION: u32 = 1;
-
-/// Comes first, so that a newer save is refused for being newer and not for its new fields.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(transparent)]
-struct Version(u32);
-
-impl<'de> Deserialize<'de> for Version {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            VERSION => Ok(Self(VERSION)),
-            other => Err(de::Error::custom(format!(
-                "the save has format version {other}, and this release reads {VERSION}; a newer save needs a newer game"
-            ))),
-        }
-    }
 }

@@ -3,12 +3,14 @@
 //! These shapes are the save format. They must also suit formats that do not name their fields,
 //! so no field is ever skipped or flattened.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
+    agent_id::AgentId,
     chart::{Identity, Kind},
+    happening::Deed,
     time::Nanos,
     value::Value,
 };
@@ -21,7 +23,8 @@ pub(crate) struct Record {
     pub draws: u64,
     pub previous: Option<String>,
     pub params: BTreeMap<String, Spelt>,
-    /// The active states in file order. The root's path is empty. With none, it has not started.
+    /// The active states in file order. The root's path is empty. With none, it has not started,
+    /// or was stopped.
     pub states: Vec<StateRecord>,
     /// For each state with a history node, what was active inside it.
     pub history: BTreeMap<String, Vec<String>>,
@@ -31,6 +34,102 @@ pub(crate) struct Record {
     pub waiting: Vec<(Queue, RequestRecord)>,
     pub layers: BTreeMap<String, LayerRecord>,
     pub animator: BTreeMap<String, Spelt>,
+    /// How many runs of tasks it has started.
+    #[serde(default)]
+    pub runs: u32,
+    /// The answers that it was given to game guards. `None` in format version 1, which has none.
+    #[serde(default)]
+    pub answers: Option<BTreeMap<String, bool>>,
+    #[serde(default)]
+    pub is_stopped: bool,
+}
+
+impl Record {
+    /// For each of its states, whether that has reached a final child, or each of its regions has.
+    pub fn complete_states(&self) -> Vec<bool> {
+        // By path: whether a child is final, and whether all children are complete.
+        let mut children: HashMap<&str, (bool, bool)> = HashMap::new();
+        let mut complete = vec![false; self.states.len()];
+        for (state, is_complete) in self.states.iter().zip(&mut complete).rev() {
+            let (has_final, are_complete) = children.remove(&*state.path).unwrap_or_default();
+            *is_complete = if state.kind == Kind::Parallel { are_complete } else { has_final };
+            let parent = state.path.rsplit_once('/').map_or("", |(parent, _)| parent);
+            let (has_final, are_complete) = children.entry(parent).or_insert((false, true));
+            *has_final |= state.kind == Kind::Final;
+            *are_complete &= *is_complete;
+        }
+        complete
+    }
+}
+
+/// What the game asked of a machine, for its next call to carry out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[doc(hidden)]
+pub enum Order {
+    Set {
+        param: String,
+        #[serde(with = "spelt")]
+        value: Value,
+    },
+    Send {
+        event: String,
+        #[serde(with = "spelt_fields")]
+        data: Vec<(String, Value)>,
+        is_offer: bool,
+    },
+    Goto {
+        state: String,
+        force: bool,
+        reenter: bool,
+    },
+    /// It is for any chart that has the guard.
+    Answer {
+        guard: String,
+        answer: bool,
+    },
+    Stop,
+    Restart,
+}
+
+mod spelt {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Error> {
+        Spelt(*value).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+        Spelt::deserialize(deserializer).map(|spelt| spelt.0)
+    }
+}
+
+mod spelt_fields {
+    use super::*;
+
+    type Fields = Vec<(String, Value)>;
+
+    pub fn serialize<S: Serializer>(fields: &Fields, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(fields.iter().map(|(name, value)| (name, Spelt(*value))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fields, D::Error> {
+        let fields = Vec::<(String, Spelt)>::deserialize(deserializer)?;
+        Ok(fields.into_iter().map(|(name, Spelt(value))| (name, value)).collect())
+    }
+}
+
+/// A happening that the game has not read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HappeningRecord {
+    pub agent: AgentId,
+    pub deed: Deed,
+    /// A state's path, or the name of an action or a task.
+    pub name: String,
+    /// 0 unless it is about a task.
+    pub run: u32,
+    pub time: Nanos,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -25,7 +25,7 @@ impl Run<'_> {
                     host.action(chart.named(*action), &mut self.cx(state, cause))
                 }
                 Action::Assign { param, value } => {
-                    let bits = self.evaluate(value, cause.event, host);
+                    let Some(bits) = self.try_evaluate(value, cause.event, host) else { continue };
                     self.assign(
                         *param,
                         Value::from_bits(bits, chart.params.types[*param as usize]).bits(),
@@ -37,13 +37,12 @@ impl Run<'_> {
                     self.agent.waiting.delayed.retain(|delayed| delayed.id != Some(*id))
                 }
                 Action::If(branch) => {
-                    let holds = self.evaluate(&branch.guard, cause.event, host) != 0;
-                    self.perform(
-                        if holds { &branch.then } else { &branch.otherwise },
-                        state,
-                        cause,
-                        host,
-                    );
+                    let list = match self.try_evaluate(&branch.guard, cause.event, host) {
+                        Some(0) => &branch.otherwise,
+                        Some(_) => &branch.then,
+                        None => continue,
+                    };
+                    self.perform(list, state, cause, host);
                 }
             }
         }
@@ -52,7 +51,7 @@ impl Run<'_> {
     #[inline]
     pub fn assign(&mut self, param: u32, bits: Bits) {
         let old = std::mem::replace(&mut self.agent.params[param as usize], bits);
-        self.work.has_assigned |= old != bits;
+        (self.agent.written[param as usize], self.work.has_assigned) = (true, true);
         self.agent.status.is_settled &= old == bits || !self.chart.uses.polling;
     }
 

@@ -1,8 +1,8 @@
 //! All that one agent knows.
 
-use super::{Run, Waiting, Work, is_complete, queues::Request};
+use super::{Host, Run, Waiting, Work, is_complete, queues::Request};
 use crate::{
-    chart::{Chart, Event, EventFilter, Ix, Kind, NONE, ROOT, UNSET},
+    chart::{Chart, Event, EventFilter, GuardId, Ix, Kind, NONE, Named, ROOT, UNSET},
     save::Digest,
     time::Nanos,
     value::Bits,
@@ -15,13 +15,17 @@ pub(crate) struct Agent {
     /// The time at which each slot's state was entered, then the cells that the chart lays out.
     pub cells: Vec<Nanos>,
     pub params: Vec<Bits>,
+    /// For each parameter, whether it was written. One that was not follows its default on a reload.
+    pub written: Vec<bool>,
+    /// The answers that were given to game guards. Empty until the first is.
+    pub answers: Vec<Option<bool>>,
     pub waiting: Waiting,
     pub status: Status,
     /// The chart's, kept here because the sooner a mispredicted branch is decided the less it costs.
     pub(super) wanted: EventFilter,
 }
 
-clone_reusing!(Agent { slots, cells, params, waiting, status, wanted });
+clone_reusing!(Agent { slots, cells, params, written, answers, waiting, status, wanted });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Status {
@@ -39,6 +43,7 @@ pub(crate) struct Status {
     pub is_settled: bool,
     /// False before the start, and from a call's start to its end, so also after a hook panicked.
     pub is_whole: bool,
+    /// Whether it ignores input: the root is complete, or it was stopped and has no active state.
     pub is_finished: bool,
 }
 
@@ -49,10 +54,44 @@ impl Agent {
             slots: vec![NONE; chart.layout.slots_and_history],
             cells: vec![UNSET; chart.layout.cells],
             params: chart.params.defaults.clone(),
+            written: vec![false; chart.params.defaults.len()],
+            answers: Vec::new(),
             waiting: Waiting::default(),
             wanted: chart.shortcuts.wanted,
             status: Status { seed, ..Status::default() },
         }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.status.is_finished && self.slots[0] == NONE
+    }
+
+    /// How many runs of tasks it has started.
+    pub fn runs(&self, chart: &Chart) -> u32 {
+        chart.layout.runs.map_or(0, |cell| self.cells[cell as usize].max(0) as u32)
+    }
+
+    pub fn set_runs(&mut self, chart: &Chart, runs: u32) {
+        if let Some(cell) = chart.layout.runs.filter(|_| runs > 0) {
+            self.cells[cell as usize] = runs.into();
+        }
+    }
+
+    /// A game guard is true if the agent was told so, or if the host says so.
+    #[inline]
+    pub fn answer(&self, guard: Named<GuardId>, host: &impl Host) -> Option<bool> {
+        match self.answers.get(guard.index()).copied().flatten() {
+            Some(true) => Some(true),
+            given => host.try_guard(guard).or(given),
+        }
+    }
+
+    /// Returns whether that changed the answer.
+    pub fn set_answer(&mut self, chart: &Chart, guard: u32, answer: bool) -> bool {
+        self.answers.resize(chart.guards.len(), None);
+        let has_changed = self.answers[guard as usize].replace(answer) != Some(answer);
+        self.status.is_settled &= !has_changed;
+        has_changed
     }
 
     /// Works out what follows from the slots, once they were filled other than by entering.
@@ -94,7 +133,12 @@ impl Agent {
         let words = states
             .chain(cells.map(|value| value as u64))
             .chain(self.params.iter().map(|&bits| bits.into()));
-        words.chain([now as u64, seed]).for_each(|word| digest.word(word));
+        let true_guards = (0..).zip(&self.answers).filter(|(_, answer)| **answer == Some(true));
+        words
+            .chain([now as u64, self.is_stopped().into()])
+            .chain(layout.draws.map(|_| seed))
+            .chain(true_guards.map(|(guard, _)| guard))
+            .for_each(|word| digest.word(word));
 
         let event = |event: &Event, time: Nanos, digest: &mut Digest| {
             let data =

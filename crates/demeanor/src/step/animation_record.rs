@@ -8,7 +8,7 @@ use super::{
     playing::animator_values,
 };
 use crate::{
-    chart::{Ix, NONE},
+    chart::{Ix, Moves, NONE},
     save::{LayerRecord, Spelt, TrackRecord},
     value::Value,
 };
@@ -45,7 +45,12 @@ impl Run<'_> {
     }
 
     /// Fails if a clip that had weight is gone. The others then share its weight.
-    pub(super) fn restore_layer(&mut self, name: &str, record: &LayerRecord) -> Option<()> {
+    pub(super) fn restore_layer(
+        &mut self,
+        name: &str,
+        record: &LayerRecord,
+        moves: &Moves,
+    ) -> Option<()> {
         let (chart, now) = (self.chart, self.agent.status.now);
         let layer = chart.animation.layer_names.first(name)?;
         let clips = chart.animation.layers[layer as usize].clips.iter().enumerate();
@@ -64,7 +69,7 @@ impl Run<'_> {
         let presence = ramp(record.weight);
         let player = match &record.player {
             None => Some(NONE).filter(|_| presence.to == 0.0),
-            Some((path, clips)) => chart.tree.at_path(path).filter(|&state| {
+            Some((path, clips)) => moves.follow(path).filter(|&state| {
                 let is_here = chart.motion(state).is_some_and(|motion| motion.layer == layer);
                 is_here && self.is_active(state) && self.clips_of(state) == *clips
             }),

@@ -152,7 +152,7 @@ impl<'a> Run<'a> {
             match &self.state(state).lock {
                 None => false,
                 Some(Lock::For(length)) => self.agent.status.now < self.after_entry(state, *length),
-                Some(Lock::While(guard)) => self.evaluate(guard, None, host) != 0,
+                Some(Lock::While(guard)) => self.try_evaluate(guard, None, host) != Some(0),
             }
         })
     }

@@ -245,7 +245,7 @@ impl Run<'_> {
     /// When a transition's cooldown is over.
     #[inline]
     pub(super) fn cooled(&self, timing: &Timing) -> Nanos {
-        timing.cooldown.map_or(UNSET, |(_, cell)| self.agent.cells[cell as usize])
+        timing.cooldown.as_ref().map_or(UNSET, |&(_, cell)| self.agent.cells[cell as usize])
     }
 
     #[inline]
@@ -253,9 +253,17 @@ impl Run<'_> {
         if let Some(cell) = timing.fired {
             self.agent.cells[cell as usize] = self.agent.status.now;
         }
-        if let Some((length, cell)) = timing.cooldown {
-            self.agent.cells[cell as usize] =
-                self.agent.status.now.saturating_add(self.length(length));
+    }
+
+    /// Evaluates the cooldown and the next period of a transition whose actions have just run.
+    pub(super) fn start_waits(&mut self, source: Ix, timing: &Timing, host: &impl Host) {
+        if let Some((length, cell)) = &timing.cooldown {
+            let length = self.measure(length, None, host);
+            self.agent.cells[*cell as usize] = self.agent.status.now.saturating_add(length);
+        }
+        if let Some(Length::Drawn(cell)) = timing.every.filter(|_| self.is_active(source)) {
+            self.agent.cells[cell as usize] = UNSET;
+            self.draw_durations(source, host);
         }
     }
 
@@ -288,6 +296,23 @@ impl Run<'_> {
         host: &impl Host,
     ) -> Nanos {
         match duration {
+            Duration::Between(ends) => {
+                let (low, high) =
+                    (self.measure(&ends[0], event, host), self.measure(&ends[1], event, host));
+                random::between(low, high, self.draw())
+            }
+            _ => self.longest(duration, event, host),
+        }
+    }
+
+    /// The most that a duration could come to now. It draws no random number.
+    pub(super) fn longest(
+        &self,
+        duration: &Duration,
+        event: Option<&Event>,
+        host: &impl Host,
+    ) -> Nanos {
+        match duration {
             Duration::Fixed(length) => *length,
             Duration::Seconds(expr, ty) => {
                 match Value::from_bits(self.evaluate(expr, event, host), *ty) {
@@ -297,9 +322,7 @@ impl Run<'_> {
             }
             Duration::Share(share, state) => self.measure_share(*share, *state, host).unwrap_or(0),
             Duration::Between(ends) => {
-                let (low, high) =
-                    (self.measure(&ends[0], event, host), self.measure(&ends[1], event, host));
-                random::between(low, high, self.draw())
+                self.longest(&ends[0], event, host).max(self.longest(&ends[1], event, host))
             }
         }
     }

@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use super::{Cause, Run, queues::Request};
+use super::{Cause, Run, TaskRun, queues::Request};
 use crate::{
     chart::{Chart, Event, EventId, Ix, Lookup, NONE, Named, ParamId, ROOT, StateId},
-    error::Result,
+    error::{Error, Result},
     name::Name,
     time,
     value::{Bits, Value},
@@ -121,8 +121,15 @@ impl<'a> Cx<'a> {
 
     /// A field of that event.
     pub fn field(&self, name: impl Name) -> Option<Value> {
-        let mut fields = self.chart().events.values(self.cause.event?);
-        fields.find(|(field, _)| *field == name.name()).map(|(_, value)| value)
+        let event = self.cause.event?;
+        let (position, ty) =
+            self.chart().events.field_now_or_formerly(event.id, name.name()).ok()?;
+        Some(Value::from_bits(event.data[position], ty))
+    }
+
+    /// In a hook of a task, the id of this run of it.
+    pub fn task_run(&self) -> Option<TaskRun> {
+        self.cause.run
     }
 
     /// Whether a state is active.
@@ -154,7 +161,7 @@ impl<'a> Cx<'a> {
         self.ask(target.map(|target| Ask::Goto(target as Ix, how)));
     }
 
-    /// Queues an event, behind all that is waiting.
+    /// Queues an event, behind all that is waiting. One that the chart does not know is a mistake.
     pub fn send(&mut self, event: impl Lookup<EventId>) {
         self.send_with(event, crate::chart::NO_DATA);
     }
@@ -169,6 +176,22 @@ impl<'a> Cx<'a> {
         self.ask(event.map(Ask::Send));
     }
 
+    /// Queues an event if the chart knows it.
+    pub fn offer(&mut self, event: impl Lookup<EventId>) {
+        self.offer_with(event, crate::chart::NO_DATA);
+    }
+
+    /// Queues an event with data if the chart knows it.
+    pub fn offer_with(
+        &mut self,
+        event: impl Lookup<EventId>,
+        data: &[(impl Name, impl Into<Value> + Copy)],
+    ) {
+        if let Some(event) = self.chart().offered_event(event, data).transpose() {
+            self.ask(event.map(Ask::Send));
+        }
+    }
+
     /// Queues an event ahead of those that were sent, as the `raise` action does.
     pub fn raise(&mut self, event: impl Lookup<EventId>) {
         let event = self.chart().make_event(event, crate::chart::NO_DATA);
@@ -178,6 +201,13 @@ impl<'a> Cx<'a> {
     #[inline]
     pub(crate) fn now(&self) -> time::Nanos {
         self.run.agent.status.now
+    }
+
+    /// Ends the call with an error, once the transition under way is complete.
+    pub(crate) fn halt(&mut self, error: impl FnOnce() -> Error) {
+        if !self.run.work.is_halted {
+            self.run.halt(error());
+        }
     }
 
     /// The numbers of the source and the first target of the transition under way.

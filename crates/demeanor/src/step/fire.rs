@@ -9,7 +9,14 @@ impl Transition {
     #[inline(always)]
     fn cause<'a>(&'a self, event: Option<&'a Event>) -> Cause<'a> {
         let fade = self.fade.as_deref();
-        Cause { source: self.source, targets: &self.route.targets, event, fade, moves: true }
+        Cause {
+            source: self.source,
+            targets: &self.route.targets,
+            event,
+            fade,
+            moves: true,
+            run: None,
+        }
     }
 }
 
@@ -42,6 +49,7 @@ impl Run<'_> {
             event,
             fade: None,
             moves: true,
+            run: None,
         };
         let status = &mut self.agent.status;
         (status.previous, status.quiet_until, status.is_settled) =
@@ -96,15 +104,14 @@ impl Run<'_> {
         for (scope, transition) in scopes.clone().rev() {
             self.exit_scope(scope, transition.cause(event), host);
         }
-        for (transition, moves) in
-            transitions.clone().filter(|(transition, _)| !transition.actions.is_empty())
-        {
-            self.perform(
-                &transition.actions,
-                transition.source,
-                Cause { moves, ..transition.cause(event) },
-                host,
-            );
+        for (transition, moves) in transitions.clone() {
+            if !transition.actions.is_empty() {
+                let cause = Cause { moves, ..transition.cause(event) };
+                self.perform(&transition.actions, transition.source, cause, host);
+            }
+            if let Some(timing) = &transition.timing {
+                self.start_waits(transition.source, timing, host);
+            }
         }
         for (scope, transition) in scopes {
             match &transition.route.entries[..] {
@@ -123,7 +130,7 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn exit_scope(&mut self, scope: Scope, cause: Cause, host: &mut impl Host) {
+    pub(super) fn exit_scope(&mut self, scope: Scope, cause: Cause, host: &mut impl Host) {
         if self.chart.uses.history {
             self.remember(scope);
         }
@@ -169,7 +176,7 @@ impl Run<'_> {
     }
 
     #[inline(never)]
-    fn finish_exit(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
+    pub(super) fn finish_exit(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
         let table = self.state(state);
         if let Some(owner) = self.owner(state) {
             self.stop_tree(owner, host);
@@ -239,7 +246,7 @@ impl Run<'_> {
     }
 
     #[inline(never)]
-    fn finish_entry(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
+    pub(super) fn finish_entry(&mut self, state: Ix, cause: Cause, host: &mut impl Host) {
         self.perform(&self.state(state).enter, state, cause, host);
         self.draw_durations(state, host);
         if let Some(look) = &self.state(state).look {
@@ -253,10 +260,7 @@ impl Run<'_> {
     /// Raises `done` for a state, and for each parallel state around it that it completes.
     fn complete(&mut self, state: Ix) {
         let tree = &self.chart.tree;
-        if let Some(done) = self.state(state).done.filter(|&done| self.chart.events[done].is_heard)
-        {
-            self.raise(self.chart.events[done].blank);
-        }
+        self.raise_done(state);
         match tree[state].parent {
             NONE => (self.agent.status.is_finished, self.agent.status.is_settled) = (true, false),
             outer
@@ -267,6 +271,11 @@ impl Run<'_> {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn raise_done(&mut self, state: Ix) {
+        let done = self.state(state).done.map(|done| &self.chart.events[done]);
+        done.filter(|done| done.is_heard).into_iter().for_each(|done| self.raise(done.blank));
     }
 
     /// Makes the active states a legal set by default entries: at the start, after a reload, and
@@ -286,6 +295,12 @@ impl Run<'_> {
             let parent = tree[scope.top].parent;
             let is_region = parent != NONE && tree[parent].kind == Kind::Parallel && state != NONE;
             let targets = if is_region { &self.state(parent).initial.targets[..] } else { &[] };
+            // A reload that a panic cut short may have left the children of a state that is gone.
+            for slot in scope.slots().rev() {
+                if self.agent.slots[slot] != NONE {
+                    self.exit(self.agent.slots[slot], Cause::NONE, host);
+                }
+            }
             return self.plan_and_enter(scope, targets, Cause::NONE, host);
         }
         self.draw_durations(state, host);

@@ -38,8 +38,15 @@ pub trait Host {
     /// [`Cx::state`] is being exited. Its `exit` actions follow.
     fn exit(&mut self, cx: &mut Cx) {}
 
-    /// [`Cx::state`] is active in a save that has just been loaded. Outer states come first.
+    /// A load brings [`Cx::state`] in, in place of an entry. Outer states come first.
     fn loaded(&mut self, cx: &mut Cx) {}
+
+    /// A load replaces [`Cx::state`], in place of an exit. Inner states come first. Let go of what
+    /// the game does not save, such as a sound, and leave its loaded data alone.
+    fn unloaded(&mut self, cx: &mut Cx) {}
+
+    /// A reload has kept [`Cx::state`]. Outer states come first.
+    fn kept(&mut self, cx: &mut Cx) {}
 
     /// A transition or a `goto` that changed the active states is complete.
     fn changed(&mut self, cx: &mut Cx) {}
@@ -51,7 +58,7 @@ pub trait Host {
     fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {}
 
     /// Works on a running task for one tick. A game can leave this as it is, and call
-    /// [`finish_task`](crate::Machine::finish_task) when the work is done.
+    /// [`finish_task`](crate::Machine::finish_task) with [`Cx::task_run`] when the work is done.
     fn tick_task(&mut self, task: Named<TaskId>, cx: &mut Cx) -> TaskStatus {
         TaskStatus::Running
     }
@@ -59,10 +66,29 @@ pub trait Host {
     /// A running task is no longer wanted.
     fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {}
 
+    /// A load brings a running task in, in place of a start.
+    fn task_loaded(&mut self, task: Named<TaskId>, cx: &mut Cx) {}
+
+    /// A load replaces a running task, in place of an abort.
+    fn task_unloaded(&mut self, task: Named<TaskId>, cx: &mut Cx) {}
+
+    /// A reload has kept a running task.
+    fn task_kept(&mut self, task: Named<TaskId>, cx: &mut Cx) {}
+
     /// Answers `name()` in an expression. It is asked an unspecified number of times, so it must
-    /// have no effects.
+    /// have no effects. If a host keeps this default, asking it is an error.
     fn guard(&self, guard: Named<GuardId>) -> bool {
+        IS_UNANSWERED.set(true);
         false
+    }
+
+    /// Stands in for [`guard`](Self::guard) in a host that cannot answer every game guard. `None`
+    /// is an error that names the guard.
+    #[inline]
+    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
+        IS_UNANSWERED.set(false);
+        let answer = self.guard(guard);
+        (!IS_UNANSWERED.replace(false)).then_some(answer)
     }
 
     /// A reload has exited the removed states, and every later hook is about this chart.
@@ -70,6 +96,11 @@ pub trait Host {
 }
 
 impl Host for () {}
+
+thread_local! {
+    /// How the default `guard`, which can only return a bool, tells `try_guard` that it ran.
+    static IS_UNANSWERED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// How one of the game's tasks stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -103,8 +134,8 @@ pub(crate) struct Lookout<'a, H> {
 }
 
 impl<H: Host> Host for Lookout<'_, H> {
-    fn guard(&self, guard: Named<GuardId>) -> bool {
-        self.host.guard(guard)
+    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
+        self.host.try_guard(guard)
     }
 
     fn changed(&mut self, cx: &mut Cx) {

@@ -4,11 +4,13 @@ mod actions;
 mod agent;
 mod animate;
 mod animation_record;
+mod carry;
 mod choose;
 mod clock;
 mod cx;
 mod fire;
 mod host;
+mod lifecycle;
 mod mixer;
 mod pick;
 mod playing;
@@ -18,11 +20,13 @@ mod record;
 mod regions;
 mod restore;
 mod settle;
+mod task;
 mod tree;
 mod tree_progress;
 mod why;
 
 pub(crate) use agent::Agent;
+pub(crate) use carry::{Placement, pair_timers};
 pub(crate) use clock::tick_length;
 pub(crate) use cx::Ask;
 pub use cx::{Cx, Goto};
@@ -34,6 +38,10 @@ pub(crate) use playing::{animator_values, clips};
 pub use progress::{NodeStatus, Progress};
 pub(crate) use queues::{Waiting, Work};
 pub(crate) use settle::Call;
+pub(crate) use task::Runs;
+pub use task::{TaskRef, TaskRun};
+
+use std::{cell::Cell, sync::atomic::Ordering};
 
 use crate::{
     chart::{Chart, Duration, Event, Ix, Kind, Lookup, NONE, ROOT, State, StateId, Tree},
@@ -59,11 +67,13 @@ pub(crate) struct Cause<'a> {
     pub fade: Option<&'a Duration>,
     /// Whether the transition exits anything.
     pub moves: bool,
+    /// The run of the task that the hook is about.
+    pub run: Option<TaskRun>,
 }
 
 impl Cause<'_> {
     pub const NONE: Self =
-        Self { source: NONE, targets: &[], event: None, fade: None, moves: false };
+        Self { source: NONE, targets: &[], event: None, fade: None, moves: false, run: None };
 }
 
 #[inline]
@@ -110,20 +120,6 @@ pub(crate) fn leaves<'a>(chart: &'a Chart, slots: &'a [Ix]) -> impl Iterator<Ite
     active(chart, slots).filter(|&state| state != ROOT && chart.tree[state].is_leaf())
 }
 
-#[inline]
-pub(crate) fn evaluate(
-    expr: &Expr,
-    (chart, slots, params): (&Chart, &[Ix], &[Bits]),
-    event: Option<&Event>,
-    guard: impl Fn(u32) -> bool,
-) -> Bits {
-    expr.evaluate(params, &|input| match input {
-        Input::Field(field) => event.map_or(0, |event| chart.events.read(event, field)),
-        Input::Active(state) => is_active(&chart.tree, slots, state).into(),
-        Input::Guard(index) => guard(index).into(),
-    })
-}
-
 impl<'a> Run<'a> {
     #[inline(always)]
     fn state(&self, state: Ix) -> &'a State {
@@ -140,12 +136,35 @@ impl<'a> Run<'a> {
         self.agent.cells[usize::from(self.chart.tree[state].slot)]
     }
 
+    /// `None` if it asks a game guard that nothing answers, which the call then reports.
+    #[inline]
+    pub fn try_evaluate(
+        &self,
+        expr: &Expr,
+        event: Option<&Event>,
+        host: &impl Host,
+    ) -> Option<Bits> {
+        let is_known = Cell::new(true);
+        let bits = expr.evaluate(&self.agent.params, &|input| match input {
+            Input::Field(field) => event.map_or(0, |event| self.chart.events.read(event, field)),
+            Input::Active(state) => self.is_active(state).into(),
+            Input::Guard(guard) => {
+                self.work.asked_the_game.set(!self.work.watches_guards);
+                let answer = self.agent.answer(self.chart.named(guard), host);
+                if answer.is_none() {
+                    is_known.set(false);
+                    self.work.unanswered.store(guard + 1, Ordering::Relaxed);
+                }
+                (answer == Some(true)).into()
+            }
+        });
+        is_known.get().then_some(bits)
+    }
+
+    /// A condition that cannot be answered does not hold, whatever `not` stands in it.
     #[inline]
     fn evaluate(&self, expr: &Expr, event: Option<&Event>, host: &impl Host) -> Bits {
-        evaluate(expr, (self.chart, &self.agent.slots, &self.agent.params), event, |guard| {
-            self.work.asked_the_game.set(!self.work.watches_guards);
-            host.guard(self.chart.named(guard))
-        })
+        self.try_evaluate(expr, event, host).unwrap_or(0)
     }
 
     /// Calls `visit` for each active state in file order, from the root.

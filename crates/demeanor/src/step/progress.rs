@@ -39,11 +39,9 @@ impl Run<'_> {
             let (table, entered) = (self.state(state), self.entered(state));
             for (&index, (_, timing)) in table.timed.iter().zip(self.chart.timed(state)) {
                 let fired = timing.fired.and_then(|cell| self.cell(cell));
-                let cooling = timing.cooldown.and_then(|(length, _)| {
-                    share(
-                        self.cooled(timing).saturating_sub(self.length(length)),
-                        self.cooled(timing),
-                    )
+                let cooling = timing.cooldown.as_ref().and_then(|(length, _)| {
+                    let over = self.cooled(timing);
+                    share(over.saturating_sub(self.longest(length, None, host)).min(now), over)
                 });
                 let waiting =
                     share(fired.unwrap_or(entered), self.opens(state, timing)).or(cooling);

@@ -1,8 +1,8 @@
 //! Where events wait.
 
 use std::{
-    collections::VecDeque,
-    sync::atomic::{AtomicBool, Ordering},
+    collections::{BTreeMap, VecDeque},
+    sync::atomic::{AtomicBool, AtomicU32, Ordering},
 };
 
 use super::{Ask, Batch, Goto, Run, regions::Chosen};
@@ -53,9 +53,11 @@ pub(crate) struct Work {
     /// The states that were busy as a limit came near.
     pub(super) suspects: Vec<Ix>,
     pub(super) asked_the_game: Flag,
+    /// One more than a game guard that was asked in this call and had no answer, or 0.
+    pub(super) unanswered: AtomicU32,
     /// Whether the caller notices by itself when the game's answers change.
     pub(super) watches_guards: bool,
-    /// Whether a parameter was changed, for the caller to clear.
+    /// Whether a parameter was written, for the caller to clear.
     pub has_assigned: bool,
     /// What the hook at hand has asked for, while a call is being recorded.
     pub asks: Option<Vec<Ask>>,
@@ -63,6 +65,7 @@ pub(crate) struct Work {
     pub(super) error: Option<Error>,
     /// Whether the error ends the call at once.
     pub(super) is_halted: bool,
+    pub(super) halted_at: Nanos,
 }
 
 /// A bool that a shared reference can set, and that leaves its owner `Sync`.
@@ -84,12 +87,6 @@ impl Flag {
 impl Work {
     pub fn with_watched_guards() -> Self {
         Self { watches_guards: true, ..Self::default() }
-    }
-
-    /// The error of a call that was not ended in the usual way.
-    pub fn take_error(&mut self) -> Option<Error> {
-        self.is_halted = false;
-        self.error.take()
     }
 }
 
@@ -162,6 +159,34 @@ impl Run<'_> {
         self.work.sent.clear();
         self.agent.waiting.buffered.clear();
         self.agent.waiting.delayed.clear();
+    }
+
+    /// Drops what belongs to this instant, at which the machine did not come to rest.
+    pub(super) fn drop_this_instant(&mut self) {
+        let (events, now) = (&self.chart.events, self.agent.status.now);
+        self.work.raised.clear();
+        self.work.sent.clear();
+        let came_earlier = |(event, last_moment): &(Event, Nanos)| {
+            *last_moment < now.saturating_add(events[event.id].buffer.unwrap_or(0))
+        };
+        self.agent.waiting.buffered.retain(came_earlier);
+    }
+
+    /// Drops the commonest delayed events, name by name, until half of the queue is free.
+    pub(super) fn drop_the_flood(&mut self) {
+        let delayed = &mut self.agent.waiting.delayed;
+        let id = |delayed: &Delayed| match delayed.request {
+            Request::Event(event) => Some(event.id),
+            Request::Goto(..) => None,
+        };
+        let mut counts: BTreeMap<Option<u32>, usize> = BTreeMap::new();
+        delayed.iter().for_each(|it| *counts.entry(id(it)).or_default() += 1);
+        while delayed.len() > limits::WAITING_EVENTS / 2
+            && let Some((&commonest, _)) = counts.iter().max_by_key(|(_, count)| **count)
+        {
+            counts.remove(&commonest);
+            delayed.retain(|it| id(it) != commonest);
+        }
     }
 
     /// Whether one more event may wait.

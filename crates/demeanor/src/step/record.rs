@@ -17,6 +17,8 @@ impl Run<'_> {
                 Spelt(Value::from_bits(self.agent.params[param.index()], param.ty())),
             )
         });
+        let answers = chart.guards.iter().zip(&self.agent.answers);
+        let answers = answers.filter_map(|(guard, answer)| Some((guard.to_owned(), (*answer)?)));
         Record {
             time: self.agent.status.now,
             seed: self.agent.status.seed,
@@ -33,6 +35,9 @@ impl Run<'_> {
             waiting: self.record_waiting(),
             layers: self.record_layers(),
             animator: self.record_animator(),
+            runs: self.agent.runs(chart),
+            answers: Some(answers.collect()),
+            is_stopped: self.agent.is_stopped(),
         }
     }
 

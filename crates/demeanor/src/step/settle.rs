@@ -1,6 +1,6 @@
 //! The calls that the game makes, and the settling around them (rules 1, 2, 7 and 8).
 
-use super::{Cause, Goto, Host, Run, leaves, queues::Request};
+use super::{Cause, Goto, Host, Run, Runs, leaves, queues::Request};
 use crate::{
     chart::{Event, Ix, ROOT, Route, Shortcut, Targets, Transition},
     error::{Diagnostic, Error, ErrorKind, Result, listing},
@@ -21,7 +21,8 @@ pub(crate) enum Call<'a> {
     Send(&'a Event),
     Goto(Ix, Goto),
     /// Whether it succeeded.
-    FinishTask(u32, bool),
+    FinishTask(Runs, bool),
+    Stop,
 }
 
 impl Run<'_> {
@@ -32,7 +33,8 @@ impl Run<'_> {
             Call::Settle => self.call(host, |_, _| true),
             Call::Tick(dt) => self.tick(dt, host).map(|()| true),
             Call::FixedUpdate(dt) => self.fixed_update(dt, host).map(|()| true),
-            Call::FinishTask(task, succeeded) => Ok(self.finish_task(task, succeeded)),
+            Call::FinishTask(runs, succeeded) => Ok(self.finish_task(runs, succeeded)),
+            Call::Stop => self.stop(host).map(|()| true),
             Call::Send(event) => self.send(event.id, Some(event), host),
             Call::Goto(target, how) => self.call(host, |run, host| run.goto(target, how, host)),
         }
@@ -113,12 +115,12 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn end(&mut self) -> Result<()> {
+    pub fn end(&mut self) -> Result<()> {
         self.agent.status.is_whole = true;
-        match self.work.error.take() {
-            None => Ok(()),
-            Some(error) => Err(self.recover_from(error)),
+        if self.work.error.is_none() && *self.work.unanswered.get_mut() == 0 {
+            return Ok(());
         }
+        self.recover()
     }
 
     #[inline(always)]
@@ -145,7 +147,7 @@ impl Run<'_> {
                 break;
             }
         }
-        if self.chart.uses.clips {
+        if self.chart.uses.clips && !self.agent.is_stopped() {
             self.animate(host);
         }
         if self.agent.status.is_finished {
@@ -291,17 +293,28 @@ impl Run<'_> {
     pub(super) fn halt(&mut self, error: Error) {
         if !std::mem::replace(&mut self.work.is_halted, true) {
             self.work.error = Some(error);
+            self.work.halted_at = self.agent.status.now;
         }
     }
 
+    /// Ends a call that went wrong.
     #[cold]
-    fn recover_from(&mut self, error: Error) -> Error {
+    fn recover(&mut self) -> Result<()> {
         if std::mem::take(&mut self.work.is_halted) {
-            self.clear_queues();
-            self.agent.status.is_settled = false;
-            self.agent.status.quiet_until = 0;
+            // The rest of a tick has passed since, with nothing delivered in it.
+            let now = std::mem::replace(&mut self.agent.status.now, self.work.halted_at);
+            self.drop_this_instant();
+            if self.work.error.as_ref().is_some_and(|it| it.kind() == ErrorKind::QueueFull) {
+                self.drop_the_flood();
+            }
+            self.agent.waiting.buffered.retain(|&(_, last_moment)| now <= last_moment);
+            self.agent.waiting.delayed.iter_mut().for_each(|it| it.due = it.due.max(now));
+            let status = &mut self.agent.status;
+            (status.now, status.is_settled, status.quiet_until) = (now, false, 0);
         }
-        error
+        let guard = std::mem::take(self.work.unanswered.get_mut()).checked_sub(1);
+        let unanswered = || Some(unanswered(self.chart.guards.get(guard?)));
+        self.work.error.take().or_else(unanswered).map_or(Ok(()), Err)
     }
 
     /// Drops what a call left behind when a hook panicked.
@@ -310,5 +323,12 @@ impl Run<'_> {
         self.work.raised.clear();
         self.work.sent.clear();
         (self.work.error, self.work.is_halted, self.work.dt) = (None, false, 0);
+        *self.work.unanswered.get_mut() = 0;
     }
+}
+
+fn unanswered(guard: &str) -> Error {
+    Diagnostic::new(format!("nothing answers the game guard `{guard}()`"))
+        .help(format!("`{guard}` has no code and no answer, so give it one of them"))
+        .into_error(ErrorKind::UnknownName)
 }

@@ -1,6 +1,6 @@
 //! Runs behaviour trees. The tree is in the chart; an agent's cells hold only its progress.
 
-use super::{Cause, Host, Run, TaskStatus};
+use super::{Cause, Host, Run, TaskRun, TaskStatus};
 use crate::{
     chart::{BehaviourTree, Cell, Duration, Ix, NodeType, TreeNode, UNSET},
     time::Nanos,
@@ -22,6 +22,12 @@ type Outcome = Option<bool>;
 pub(super) struct Owner<'a> {
     pub state: Ix,
     pub tree: &'a BehaviourTree,
+}
+
+impl Cause<'_> {
+    fn of_run(run: i64) -> Self {
+        Self { run: Some(TaskRun(run as u32)), ..Self::NONE }
+    }
 }
 
 pub(super) fn lane_shift(lane: u32) -> u32 {
@@ -71,12 +77,17 @@ impl<'a> Run<'a> {
         let now = self.agent.status.now;
         let child = node.children.first();
         match &node.kind {
-            NodeType::If(guard) => Some(self.evaluate(guard, None, host) != 0),
+            NodeType::If(guard) => Some(self.try_evaluate(guard, None, host)? != 0),
             NodeType::Do(actions) => {
                 self.perform(actions, owner.state, Cause::NONE, host);
                 Some(true)
             }
-            &NodeType::Task { task, lane } => self.tick_task(task, lane, is_new, owner, host),
+            &NodeType::Task { task, lane, cell } => {
+                let run = self.cell(cell).filter(|_| !is_new).unwrap_or_else(|| self.next_run());
+                self.set_cell(cell, run);
+                let outcome = self.tick_task(task, lane, run, is_new, owner, host);
+                self.keep(cell, run, outcome)
+            }
             NodeType::Invert => {
                 self.tick_node(child?, is_new, owner, host).map(|succeeded| !succeeded)
             }
@@ -192,7 +203,7 @@ impl<'a> Run<'a> {
     fn foresee(&self, node: &TreeNode, host: &impl Host) -> Outcome {
         let mut children = node.children.iter().map(|child| self.foresee(child, host));
         match node.kind {
-            NodeType::If(ref guard) => Some(self.evaluate(guard, None, host) != 0),
+            NodeType::If(ref guard) => Some(self.try_evaluate(guard, None, host)? != 0),
             NodeType::Do(_) | NodeType::Wait(..) | NodeType::Task { .. } => None,
             NodeType::Invert => children.next()?.map(|succeeds| !succeeds),
             NodeType::Cooldown(_, cell)
@@ -241,21 +252,29 @@ impl<'a> Run<'a> {
         &mut self,
         task: u32,
         lane: u32,
+        run: i64,
         is_new: bool,
         owner: Owner,
         host: &mut impl Host,
     ) -> Outcome {
-        let task = self.chart.named(task);
+        let (task, cause) = (self.chart.named(task), Cause::of_run(run));
         if is_new {
-            host.start_task(task, &mut self.cx(owner.state, Cause::NONE));
+            host.start_task(task, &mut self.cx(owner.state, cause));
         }
         match self.take_verdict(lane, owner) {
-            None => match host.tick_task(task, &mut self.cx(owner.state, Cause::NONE)) {
+            None => match host.tick_task(task, &mut self.cx(owner.state, cause)) {
                 TaskStatus::Running => None,
                 status => Some(status == TaskStatus::Success),
             },
             verdict => verdict,
         }
+    }
+
+    /// The id of a new run of a task. Ids count from 1, and start over after 2³² runs.
+    pub(super) fn next_run(&mut self) -> i64 {
+        let run = i64::from(self.agent.runs(self.chart).checked_add(1).unwrap_or(1));
+        self.chart.layout.runs.into_iter().for_each(|cell| self.set_cell(cell, run));
+        run
     }
 
     /// What the game said of a lane's task between ticks.
@@ -271,12 +290,14 @@ impl<'a> Run<'a> {
         for child in self.running_children(node) {
             self.abort(child, owner, host);
         }
-        match node.kind {
-            NodeType::Task { task, lane } if self.take_verdict(lane, owner).is_none() => {
-                host.abort_task(self.chart.named(task), &mut self.cx(owner.state, Cause::NONE));
-            }
-            NodeType::Cooldown(..) => {}
-            _ => node.cell().into_iter().for_each(|cell| self.set_cell(cell, UNSET)),
+        if let NodeType::Task { task, lane, cell } = node.kind
+            && self.take_verdict(lane, owner).is_none()
+        {
+            let cause = Cause::of_run(self.agent.cells[cell as usize]);
+            host.abort_task(self.chart.named(task), &mut self.cx(owner.state, cause));
+        }
+        if !matches!(node.kind, NodeType::Cooldown(..)) {
+            node.cell().into_iter().for_each(|cell| self.set_cell(cell, UNSET));
         }
     }
 

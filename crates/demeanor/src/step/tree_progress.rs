@@ -3,20 +3,32 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Run, active,
+    Cause, Cx, Host, Run, Runs, TaskRun, active,
     tree::{EAGER, FINISHED, Owner, lane_shift},
 };
 use crate::{
-    chart::{Cell, Ix, NodeType, TreeNode},
+    chart::{Cell, Ix, Named, NodeType, TaskId, TreeNode},
     save::TreeRecord,
     time::{NEVER, Nanos},
 };
+
+#[derive(Clone, Copy)]
+pub(crate) struct RunningTask {
+    pub task: u32,
+    pub run: TaskRun,
+    /// Its tree's cell.
+    flags: Cell,
+    lane: u32,
+}
+
+pub(super) type TaskHook<H> = fn(&mut H, Named<TaskId>, &mut Cx);
 
 impl TreeNode {
     pub fn cell(&self) -> Option<Cell> {
         match self.kind {
             NodeType::List { cell, .. }
             | NodeType::Parallel(cell)
+            | NodeType::Task { cell, .. }
             | NodeType::Loop { cell, .. } => Some(cell),
             _ => self.timer(),
         }
@@ -50,29 +62,41 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Visits each task that the game has yet to finish, with its tree's cell and its lane.
-    pub fn for_each_running_task(&self, mut visit: impl FnMut(u32, Cell, u32)) {
-        for owner in self.owners() {
-            let flags = self.agent.cells[owner.tree.cell as usize];
-            self.walk_running(owner, &mut |node| match node.kind {
-                NodeType::Task { task, lane } if flags >> lane_shift(lane) & 3 == 0 => {
-                    visit(task, owner.tree.cell, lane)
-                }
-                _ => {}
-            });
+    /// Visits each task that the game has yet to finish.
+    pub fn for_each_running_task(&self, mut visit: impl FnMut(RunningTask)) {
+        self.owners().for_each(|owner| self.visit_tasks(owner, &mut visit));
+    }
+
+    fn visit_tasks(&self, owner: Owner<'a>, visit: &mut impl FnMut(RunningTask)) {
+        let flags = self.agent.cells[owner.tree.cell as usize];
+        self.walk_running(owner, &mut |node| match node.kind {
+            NodeType::Task { task, lane, cell } if flags >> lane_shift(lane) & 3 == 0 => {
+                let run = TaskRun(self.agent.cells[cell as usize] as u32);
+                visit(RunningTask { task, run, flags: owner.tree.cell, lane })
+            }
+            _ => {}
+        });
+    }
+
+    /// Runs a hook for each of a state's running tasks.
+    pub(super) fn tell_tasks<H: Host>(&mut self, state: Ix, host: &mut H, hook: TaskHook<H>) {
+        let mut tasks = Vec::new();
+        self.owner(state).into_iter().for_each(|it| self.visit_tasks(it, &mut |it| tasks.push(it)));
+        for RunningTask { task, run, .. } in tasks {
+            let cause = Cause { run: Some(run), ..Cause::NONE };
+            hook(host, self.chart.named(task), &mut self.cx(state, cause));
         }
     }
 
-    /// Ends a task wherever it is running, for its tree to see in the next tick.
-    pub fn finish_task(&mut self, task: u32, succeeded: bool) -> bool {
+    /// Ends runs of a task, for their trees to see in the next tick. Returns whether there were any.
+    pub fn finish_task(&mut self, runs: Runs, succeeded: bool) -> bool {
+        let is_meant = |it: &RunningTask| runs == Runs::One(it.run) || runs == Runs::Of(it.task);
         let mut was_running = false;
         loop {
             let mut found = None;
-            self.for_each_running_task(|other, cell, lane| {
-                found = found.or((other == task).then_some((cell, lane)))
-            });
-            let Some((cell, lane)) = found else { return was_running };
-            self.agent.cells[cell as usize] |=
+            self.for_each_running_task(|it| found = found.or(Some(it).filter(is_meant)));
+            let Some(RunningTask { flags, lane, .. }) = found else { return was_running };
+            self.agent.cells[flags as usize] |=
                 EAGER | if succeeded { 3 } else { 1 } << lane_shift(lane);
             was_running = true;
         }
@@ -128,11 +152,15 @@ impl<'a> Run<'a> {
         (flags.is_some() || !record.nodes.is_empty()).then(|| (self.chart.tree.path(state), record))
     }
 
-    pub(super) fn restore_tree(&mut self, path: &str, record: &TreeRecord) -> Option<()> {
-        let owner = self
-            .owner(self.chart.tree.at_path(path)?)
-            .filter(|owner| owner.tree.shape == record.shape)?;
-        let flags = record.flags.filter(|_| self.is_active(owner.state));
+    /// Only cooldowns are restored for a state that `is_kept` says was not active, or is no more.
+    pub(super) fn restore_tree(
+        &mut self,
+        state: Ix,
+        is_kept: bool,
+        record: &TreeRecord,
+    ) -> Option<()> {
+        let owner = self.owner(state).filter(|owner| owner.tree.shape == record.shape)?;
+        let flags = record.flags.filter(|_| is_kept);
         flags.into_iter().for_each(|flags| self.set_cell(owner.tree.cell, flags));
         let mut nodes = Vec::new();
         owner.tree.root.walk(&mut |node| nodes.push(node));
@@ -149,6 +177,13 @@ impl<'a> Run<'a> {
                 self.set_cell(node.cell()?, value.saturating_add(origin));
             }
             if is_running {
+                // Format version 1 has no ids of runs.
+                if let NodeType::Task { cell, .. } = node.kind
+                    && !saved.contains_key(&number)
+                {
+                    let run = self.next_run();
+                    self.set_cell(cell, run);
+                }
                 running.extend(self.running_children(node));
             }
         }

@@ -1,6 +1,6 @@
 //! Says what keeps transitions from firing, by asking the code that chooses them.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::atomic::Ordering};
 
 use super::{Host, Run, choose::Verdict, leaves};
 use crate::{
@@ -237,8 +237,13 @@ impl Run<'_> {
             )
             .ok()?
             .expr;
-            if self.evaluate(&expr, event, host) != 0 {
-                return None;
+            match self.try_evaluate(&expr, event, host) {
+                Some(0) => {}
+                Some(_) => return None,
+                None => {
+                    let guard = self.work.unanswered.load(Ordering::Relaxed) - 1;
+                    return Some(Obstacle::Unanswered { guard: chart.guards.get(guard).into() });
+                }
             }
             let (mut values, mut seen) = (Vec::new(), HashSet::new());
             expr.for_each_read(&mut |read| {
@@ -255,10 +260,10 @@ impl Run<'_> {
                         format!("in({})", chart.tree.path(state)),
                         self.is_active(state).into(),
                     )),
-                    Err(Input::Guard(guard)) => Some((
-                        format!("{}()", chart.guards.get(guard)),
-                        host.guard(chart.named(guard)).into(),
-                    )),
+                    Err(Input::Guard(guard)) => self
+                        .agent
+                        .answer(chart.named(guard), host)
+                        .map(|answer| (format!("{}()", chart.guards.get(guard)), answer.into())),
                     Err(Input::Field(field)) => {
                         let mut fields =
                             event.into_iter().flat_map(|event| chart.events.values(event));

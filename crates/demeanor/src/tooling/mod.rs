@@ -9,6 +9,10 @@ pub use crate::{
     chart::Kind,
     error::nearest,
     expr::{Expr, Input, Math, Op, Operand},
+    happening::{Deed, Entry},
+    journal::Journal,
     machine::{Note, Piece, Verb},
+    random::{fresh_seed, next_seed},
+    save::Order,
     step::{NodeStatus, Progress},
 };

@@ -84,9 +84,10 @@ impl Chart {
         self.tag
     }
 
-    /// The state that has this path from the top, or had it in an earlier chart.
-    pub fn state_at(&self, path: &str) -> Option<Named<'_, StateId>> {
-        self.tree.at_path(path).map(|state| self.named(state))
+    /// The state that has this path from the top, or had it in `earlier`.
+    pub fn follow(&self, path: &str, earlier: Option<&Self>) -> Option<Named<'_, StateId>> {
+        let moved = || chart::Moves::between(&earlier?.tree, &self.tree).follow(path);
+        self.tree.at_path(path).or_else(moved).map(|state| self.named(state))
     }
 }
 
@@ -205,7 +206,11 @@ fn link<'a>(chart: &'a Chart, (transition, def): (&'a Transition, &'a Transition
         after: wait(|timing| timing.after),
         before: wait(|timing| timing.before),
         every: wait(|timing| timing.every),
-        cooldown: wait(|timing| Some(timing.cooldown?.0)),
+        cooldown: match timing.and_then(|timing| timing.cooldown.as_ref()) {
+            None => Wait::None,
+            Some((chart::Duration::Fixed(length), _)) => Wait::Nanos(*length),
+            Some(_) => Wait::Varies,
+        },
     }
 }
 

@@ -1,17 +1,20 @@
 use demeanor::{Fsm, Machine, Name, from};
 use fastrand::Rng;
 
-use crate::support::random::{self, Input};
+use crate::support::{
+    Blind,
+    random::{self, Input},
+};
 
 #[test]
 fn a_warm_machine_does_not_allocate() {
     let mut measured = 0;
     for seed in 0..100 {
         let mut rng = Rng::with_seed(seed);
-        let mut machine = Machine::new(random::chart(seed, true));
+        let mut machine = Machine::with_seed(random::chart(seed, true), seed);
         let inputs: Vec<Input> =
             (0..200).map(|_| Input::random(&mut rng, machine.chart())).collect();
-        let mut play = || inputs.iter().all(|input| input.apply(&mut machine, &mut ()).is_ok());
+        let mut play = || inputs.iter().all(|input| input.apply(&mut machine, &mut Blind).is_ok());
         // A queue may reach a new length in any round, but not in each of them.
         let mut rounds = Vec::with_capacity(6);
         while rounds.len() < 6 && rounds.iter().all(|(is_fine, _)| *is_fine) {
@@ -48,7 +51,7 @@ fn a_warm_fsm_does_not_allocate() {
         .unwrap();
     let mut frame = || {
         brain.tick(0.016, &mut count).unwrap();
-        brain.send(Word::Unheard, &mut count).unwrap();
+        brain.offer(Word::Unheard, &mut count).unwrap();
         brain.send(Word::Rest, &mut count).unwrap();
         assert_eq!(brain.current(), Some(Word::Idle));
     };

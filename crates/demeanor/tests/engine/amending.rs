@@ -45,6 +45,7 @@ fn changes_follow_states_that_the_file_moves_renames_or_tunes() {
         has_chart(
             &brain,
             "allow: dead-end
+events: { nap: }
 states:
   alive: { states: { idle: { transitions: [{ on: yawn, to: sleep }] } } }
   sleep: { formerly: rest, states: { rest: , doze: } }",
@@ -176,7 +177,7 @@ fn an_addition_outlasts_a_file_that_takes_it_on_and_drops_it_again() {
     brain.reload(chart(adopted), &mut ()).unwrap();
     brain.edit(&mut (), |edit| edit.remove_transition(from("a")).remove_state("x")).unwrap();
     brain.reload(chart(adopted), &mut ()).unwrap();
-    has_chart(&brain, "{ params: { hp: 1 }, states: { a: } }");
+    has_chart(&brain, "{ params: { hp: 1 }, events: { go: }, states: { a: } }");
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn the_map_says_where_an_event_would_lead_without_firing_it() {
     assert_eq!(brain.leads_to::<Mode>(Signal::Calm, &enemy), Ok(None));
     assert_eq!((brain.current(), enemy.take_log()), (Some(Mode::Idle), String::new()));
     assert_eq!(
-        [Signal::Calm, Signal::Alarm].map(|signal| brain.send(signal, &mut enemy).unwrap()),
+        [Signal::Calm, Signal::Alarm].map(|signal| brain.offer(signal, &mut enemy).unwrap()),
         [false, true]
     );
 }

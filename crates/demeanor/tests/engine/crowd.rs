@@ -66,6 +66,7 @@ impl Mirror {
             between_frames: |_, _| (),
         };
         let seats = if threads == 1 { 130 } else { 4200 };
+        _ = mirror.crowd.answers_mut("sees");
         for agent in (0..seats).map(|_| mirror.crowd.spawn()).collect::<Vec<_>>() {
             match agent.index() % (seats / 6) == 0 || agent.index() >= seats - 2 {
                 true => mirror.follow(agent),
@@ -107,7 +108,7 @@ impl Mirror {
                 crowd.set(agent, param, *value).map(|()| true),
                 machine.set(param, *value).map(|()| true),
             ),
-            (Input::Send(event), ..7) => (crowd.send(agent, event), machine.send(event, witness)),
+            (Input::Send(event), ..7) => (crowd.offer(agent, event), machine.offer(event, witness)),
             (Input::Goto(state, how), _) => {
                 (crowd.goto_with(agent, state, *how), machine.goto_with(state, *how, witness))
             }
@@ -115,7 +116,7 @@ impl Mirror {
                 (crowd.finish_task(agent, task, *succeeded), machine.finish_task(task, *succeeded))
             }
             (Input::Send(event), _) => {
-                let outcome = crowd.broadcast(event);
+                let outcome = crowd.offer_to_all(event);
                 return self.on_all(outcome, |machine, witness| input.apply(machine, witness));
             }
             (Input::Tick(_), 0) => {
@@ -143,7 +144,9 @@ impl Mirror {
                 .reload(chart.clone(), &mut Witness { log: Vec::new(), sees: witness.sees })
                 .is_ok()
         };
-        if self.twins.values().all(takes_it) {
+        // A guard that is new to a crowd has no answer until the game names it.
+        let has_new_guard = keeps_answers && self.crowd.chart().guard("sees").is_err();
+        if !has_new_guard && self.twins.values().all(takes_it) {
             let outcome = self.crowd.reload(chart.clone());
             self.on_all(outcome.map(drop), |machine, witness| {
                 machine.reload(chart.clone(), witness).map(drop)
@@ -164,7 +167,8 @@ impl Mirror {
         self.on_all(outcome, |machine, witness| machine.tick(dt, witness));
 
         for (&agent, (machine, witness)) in &mut self.twins {
-            let own = self.crowd.happenings().filter(|happening| happening.agent == agent);
+            let own = self.crowd.happenings().filter(|it| it.agent == agent);
+            let own = own.filter(|it| !matches!(it.what, What::Loaded(_) | What::TaskLoaded(_)));
             let own: Vec<_> =
                 own.map(|happening| (format!("{:?}", happening.what), happening.time)).collect();
             assert_eq!(own, std::mem::take(&mut witness.log));
@@ -331,12 +335,13 @@ fn a_warm_crowd_does_not_allocate() {
     let mut crowd = Crowd::new(chart(FLICKER));
     (0..500).for_each(|_| _ = crowd.spawn());
     let mut frames = || {
-        for dist in [1.0, 20.0, 20.0, 20.0, 20.0] {
+        let counts = [1.0, 20.0, 20.0, 20.0, 20.0].map(|dist| {
             crowd.column_mut("dist").unwrap().fill(dist);
             crowd.broadcast("poke").unwrap();
             crowd.tick(0.016).unwrap();
-        }
-        assert_eq!(crowd.happenings().len(), 500);
+            crowd.happenings().count()
+        });
+        assert_eq!(counts[4], 500);
     };
     (0..3).for_each(|_| frames());
     assert_eq!(allocation_counter::measure(frames).count_total, 0);

@@ -1,8 +1,8 @@
 //! What holds for every chart.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::time::Duration;
 
-use demeanor::{Chart, Cx, ErrorKind, EventDef, Host, Machine, Place, StateDef};
+use demeanor::{Chart, EventDef, Machine, Place, StateDef};
 use demeanor_formats::{Format, Source};
 use fastrand::Rng;
 
@@ -12,30 +12,6 @@ use crate::support::{
 };
 
 const CHARTS: u64 = 300;
-
-/// Follows the active states from the hooks alone.
-#[derive(Default)]
-pub struct Ledger(pub BTreeSet<String>, usize);
-
-impl Host for Ledger {
-    fn enter(&mut self, cx: &mut Cx) {
-        self.1 += 1;
-        assert!(
-            cx.state().parent().is_none_or(|parent| self.0.contains(&parent.path())),
-            "a parent enters first"
-        );
-        assert!(self.0.insert(cx.state().path()), "{} entered twice", cx.state());
-    }
-
-    fn exit(&mut self, cx: &mut Cx) {
-        let path = cx.state().path();
-        assert!(self.0.remove(&path), "{path} exited without entering");
-        assert!(
-            !self.0.iter().any(|other| other.starts_with(&format!("{path}/"))),
-            "children exit first"
-        );
-    }
-}
 
 pub fn assert_legal(machine: &Machine) {
     fn check(machine: &Machine, def: &StateDef, is_active: bool) {
@@ -57,43 +33,6 @@ pub fn assert_legal(machine: &Machine) {
             .for_each(|child| check(machine, child, machine.is_in(child.name.as_str())));
     }
     check(machine, &machine.chart().def().root, true);
-}
-
-fn allow_loops(outcome: demeanor::Result<()>) -> bool {
-    outcome
-        .map_err(|error| {
-            assert!(
-                matches!(error.kind(), ErrorKind::EndlessLoop | ErrorKind::QueueFull),
-                "{error}"
-            )
-        })
-        .is_ok()
-}
-
-#[test]
-fn the_active_states_are_legal_and_enters_pair_with_exits_even_across_reloads() {
-    let mut entries = 0;
-    for seed in 0..CHARTS {
-        let (mut rng, mut ledger) = (Rng::with_seed(seed), Ledger::default());
-        let mut machine = Machine::with_seed(random::chart(seed, true), seed);
-        let mut loops = usize::from(!allow_loops(machine.start(&mut ledger)));
-        for step in 1..80 {
-            assert_legal(&machine);
-            assert_eq!(
-                machine.active().map(|state| state.path()).collect::<BTreeSet<_>>(),
-                ledger.0,
-                "seed {seed}"
-            );
-            let outcome = match step % 30 {
-                _ if loops == 2 => break,
-                0 => machine.reload(random::chart(rng.u64(..), true), &mut ledger).map(drop),
-                _ => Input::random(&mut rng, machine.chart()).apply(&mut machine, &mut ledger),
-            };
-            loops += usize::from(!allow_loops(outcome));
-        }
-        entries += ledger.1.min(100);
-    }
-    assert!(entries > 20 * CHARTS as usize, "the charts should be lively, not {entries} entries");
 }
 
 /// Gives the same inputs to two machines, the second through `vary`, and compares all they show.

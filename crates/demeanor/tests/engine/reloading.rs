@@ -5,23 +5,23 @@ use demeanor::{ErrorKind, Value};
 use crate::support::{Rig, chart};
 
 #[test]
-fn parameters_are_kept_by_name_and_type() {
+fn parameters_are_kept_by_name_and_an_int_may_become_a_float() {
     let mut rig = Rig::new("params: { a: 1, b: 1, gone: 1 }");
     rig.set("a", 5);
     rig.set("b", 5);
     rig.reload("params: { new: true, b: 2.0, a: 2 }");
     assert_eq!(
         ["a", "b", "new"].map(|name| rig.get(name)),
-        [Value::Int(5), Value::Float(2.0), Value::Bool(true)]
+        [Value::Int(5), Value::Float(5.0), Value::Bool(true)]
     );
 }
 
 #[test]
-fn a_state_whose_type_changed_exits_and_enters_again() {
+fn a_state_that_became_parallel_is_kept_and_enters_its_other_regions() {
     let mut rig = Rig::new("states: { p: { exit: old, states: { a: , b: } } }");
     assert_eq!(
         rig.reload("states: { p: { type: parallel, exit: new, states: { a: , b: } } }"),
-        "-a -p old +p +a +b"
+        "+b"
     );
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::{
     crowd::Mirror,
     properties::{assert_legal, assert_same_runs},
-    support::{Game, Rig, chart, random},
+    support::{Blind, Game, Rig, chart, random},
 };
 
 /// Through JSON, or through a binary format that does not name its fields.
@@ -82,14 +82,14 @@ fn a_crowds_checksum_is_the_same_on_any_thread_count_and_vector_path() {
         crowd.checksum()
     });
     // The number itself shows whether another platform agrees.
-    assert_eq!(checksums, [6676390916962029064; 3]);
+    assert_eq!(checksums, [16054197113329839477; 3]);
 }
 
 #[test]
 fn a_save_from_any_other_chart_gives_a_legal_machine() {
     for seed in 0..200 {
-        let mut old = Machine::new(random::chart(seed, true));
-        _ = old.tick(0.7, &mut ());
+        let mut old = Machine::with_seed(random::chart(seed, true), seed);
+        _ = old.tick(0.7, &mut Blind);
         let mut new = Machine::new(random::chart(seed + 1, true));
         new.load(&old.save(), &mut ()).unwrap();
         assert_legal(&new);
@@ -129,7 +129,6 @@ states:
         summary,
         [
             (false, "luck"),
-            (false, "speed"),
             (true, "mana"),
             (true, "town/inn"),
             (true, "town"),
@@ -152,7 +151,7 @@ fn a_corrupt_newer_or_impossible_save_is_refused_and_changes_nothing() {
     let state = |path: &str| json!({ "path": path, "kind": "ordinary", "elapsed": 0, "past_first_frame": true, "durations": [] });
     let cases = [
         ("/machine/params/gold", json!("9"), true, "checksum"),
-        ("/version", json!(2), true, "format version 2"),
+        ("/version", json!(3), true, "format version 3"),
         ("/machine/states/2", state("b"), false, "beside a state that excludes it"),
         ("/machine/states/1", state("b"), false, "without its parent"),
         ("/machine/states/1/elapsed", json!(0), false, "before its parent"),

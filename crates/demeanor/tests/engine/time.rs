@@ -113,7 +113,7 @@ fn a_cooldown_that_ends_inside_a_tick_is_seen_there() {
 #[test]
 fn next_frame_first_fires_in_the_call_after_its_sources_first_tick() {
     let mut rig = Rig::new(
-        "states: { a: { transitions: [{ next-frame: true, to: b }] }, b: { transitions: [{ next-frame: true, to: a }] } }",
+        "events: { e: }\nstates: { a: { transitions: [{ next-frame: true, to: b }] }, b: { transitions: [{ next-frame: true, to: a }] } }",
     );
     assert_eq!(
         [rig.send("e"), rig.tick(9.0), rig.send("e"), rig.tick(0.1), rig.tick(0.1)],

@@ -29,6 +29,7 @@ fn story(crowd: &Crowd, boss: AgentId) -> String {
         What::Entered(state) => format!("+{state}"),
         What::Exited(state) => format!("-{state}"),
         What::Action(action) => action.to_string(),
+        What::TaskStarted(task) => format!(">{task}"),
         other => format!("{other:?}"),
     });
     words.collect::<Vec<_>>().join(" ")
@@ -51,12 +52,14 @@ fn a_tree_in_a_region_with_clips_runs_in_a_crowd_and_is_saved_reloaded_and_expla
     );
     assert_eq!(crowd.finish_task(boss, "close_in", true), Ok(true));
     [0.1, 0.5].into_iter().for_each(|dt| crowd.tick(dt).unwrap());
+    assert_eq!(story(&crowd, boss), "+legs +arms +hunt >close_in");
 
     // Half-way through the wait, the game is saved, loaded and patched.
     let text = serde_json::to_string(&(crowd.save(), boss)).unwrap();
     let (save, boss): (CrowdSave, AgentId) = serde_json::from_str(&text).unwrap();
     let mut later = Crowd::new(chart(BOSS));
     assert_eq!((later.load(&save), later.checksum()), (Ok(Vec::new()), crowd.checksum()));
+    assert_eq!(story(&later, boss), "Loaded(legs) Loaded(arms) Loaded(hunt)");
     let patched = BOSS
         .replace("  hunt:\n", "  stalk:\n        formerly: hunt\n")
         .replace("to: hunt", "to: stalk");

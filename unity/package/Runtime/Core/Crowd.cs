@@ -8,10 +8,11 @@ namespace Demeanor
     {
         private ulong[] found = Array.Empty<ulong>();
 
-        public Crowd(Chart chart, ulong seed = 0)
+        /// <summary>Without a seed it has one of its own, which is another in each run of the game.</summary>
+        public Crowd(Chart chart, ulong? seed = null)
         {
             nuint number;
-            Native.dm_crowd_new(chart.Handle.Number, seed, &number).Check();
+            Native.dm_crowd_new(chart.Handle.Number, seed ?? Native.dm_fresh_seed(), &number).Check();
             (Handle, LatestChart) = (new Handle(number), chart);
         }
 
@@ -23,7 +24,8 @@ namespace Demeanor
             return new AgentId(bits);
         }
 
-        public void Despawn(AgentId agent) => Native.dm_despawn(Number, agent.Bits).Check();
+        /// <summary>Stops an agent and removes it. Its exits are in the happenings.</summary>
+public void Despawn(AgentId agent) => Native.dm_despawn(Number, agent.Bits).Check();
 
         /// <summary>Sets a parameter of the agents whose <see cref="AgentId.Index"/> is in the array.</summary>
         public void SetColumn(Name param, float[] values)
@@ -57,13 +59,23 @@ namespace Demeanor
 
         public bool Send(AgentId agent, Name @event, Fields fields = default) => Send(agent.Bits, @event, fields);
 
-        public void Broadcast(Name @event, Fields fields = default) => Send((ulong?)null, @event, fields);
+        /// <summary>Like Send, but an event that the chart does not know is just not taken.</summary>
+        public bool Offer(AgentId agent, Name @event, Fields fields = default) => Send(agent.Bits, @event, fields, isOffer: true);
+
+public void Broadcast(Name @event, Fields fields = default) => Send((ulong?)null, @event, fields);
+
+        public void OfferToAll(Name @event, Fields fields = default) => Send(null, @event, fields, isOffer: true);
 
         public bool ChangeState(AgentId agent, Name state, bool force = false, bool reenter = false) => ChangeState(agent.Bits, state, force, reenter);
 
         public bool FinishTask(AgentId agent, Name task, bool succeeded) => FinishTask(agent.Bits, task, succeeded);
 
-        public bool IsIn(AgentId agent, Name state) => IsIn(agent.Bits, state);
+        public bool FinishTask(AgentId agent, TaskRun run, bool succeeded) => FinishTask(agent.Bits, run, succeeded);
+
+        /// <summary>The run of a task that an agent's tree is waiting for.</summary>
+        public TaskRun RunOf(AgentId agent, Name task) => RunOf(agent.Bits, task);
+
+public bool IsIn(AgentId agent, Name state) => IsIn(agent.Bits, state);
 
         public string[] Why(AgentId agent, Name state) => Why(agent.Bits, state);
 

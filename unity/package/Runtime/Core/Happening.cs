@@ -8,12 +8,16 @@ namespace Demeanor
         Action = DmWhat.Action,
         TaskStarted = DmWhat.TaskStarted,
         TaskAborted = DmWhat.TaskAborted,
+        Loaded = DmWhat.Loaded,
+        Unloaded = DmWhat.Unloaded,
+        TaskLoaded = DmWhat.TaskLoaded,
+        TaskUnloaded = DmWhat.TaskUnloaded,
     }
 
     /// <summary>Something that a machine or an agent did.</summary>
     public readonly struct Happening
     {
-        internal Happening(AgentId agent, What what, string name, double time) => (Agent, What, Name, Time) = (agent, what, name, time);
+        internal Happening(AgentId agent, What what, string name, double time, TaskRun run) => (Agent, What, Name, Time, Run) = (agent, what, name, time, run);
 
         /// <summary>Who did it, in a crowd.</summary>
         public AgentId Agent { get; }
@@ -24,5 +28,8 @@ namespace Demeanor
         public string Name { get; }
 
         public double Time { get; }
+
+        /// <summary>If it is about a task, which run of it.</summary>
+        public TaskRun Run { get; }
     }
 }

@@ -16,7 +16,8 @@ namespace Demeanor
             (handle, Url) = (new Handle(number), Interop.Read(url));
         }
 
-        public string Url { get; }
+        /// <summary>The address to open. It has a secret in it, which is new in each run.</summary>
+public string Url { get; }
 
         /// <summary>What to multiply this frame's time by, so that the page can pause, step and slow the game.</summary>
         public float NextTimeScale()
@@ -26,7 +27,7 @@ namespace Demeanor
             return scale;
         }
 
-        /// <summary>Shows a machine or a crowd, once in a frame after its happenings have been read.</summary>
+        /// <summary>Shows a machine or a crowd, once in a frame.</summary>
         public void Watch(string name, Runner runner)
         {
             nuint inspector = handle.Number;

@@ -13,8 +13,8 @@ namespace Demeanor
         private int[] active = Array.Empty<int>();
         private bool[] isActive = Array.Empty<bool>();
 
-        /// <summary>A machine that has not started, so that its parameters can be set first.</summary>
-        public Machine(Chart chart, ulong seed = 0) => Create(chart, chart.Handle, seed);
+        /// <summary>A machine that has not started, so that its parameters can be set first. Without a seed it has one of its own, which is another in each run of the game.</summary>
+        public Machine(Chart chart, ulong? seed = null) => Create(chart, chart.Handle, seed);
 
         private protected Machine()
         {
@@ -23,7 +23,7 @@ namespace Demeanor
         /// <summary>The sum of all ticks, in seconds.</summary>
         public double Time => Summary.time;
 
-        /// <summary>Whether it has reached a final state at the top level.</summary>
+        /// <summary>Whether it has reached a final state at the top level, or has been stopped.</summary>
         public bool IsFinished => Summary.is_finished != 0;
 
         /// <summary>The path of the innermost active state; with regions, of the first region's.</summary>
@@ -70,21 +70,32 @@ namespace Demeanor
         /// <summary>A parameter's value. A bool is 0 or 1.</summary>
         public double Get(Name param) => Get(0, param);
 
-        /// <summary>Sets the answer to a game guard, which is false until then.</summary>
+        /// <summary>Answers a game guard from now on, and in saves. It is an error when one is asked that nothing answers.</summary>
         public void Answer(Name guard, bool answer) => Answer(0, guard, answer);
 
-        /// <summary>Delivers an event, and returns whether a transition took it at once. From a hook, it is queued.</summary>
+        /// <summary>Delivers an event, and returns whether a transition took it at once. From a hook, it is queued. One that the chart does not know is an error.</summary>
         public bool Send(string @event, Fields fields = default) => Send(0, @event, fields);
 
         public bool Send<TEvent>(TEvent @event, Fields fields = default) where TEvent : struct, Enum => Send(0, Name.Of(@event), fields);
 
-        /// <summary>Returns whether it moved: it does not if the state is active, or a lock is in the way. From a hook, it is queued.</summary>
+        /// <summary>Like Send, but an event that the chart does not know is just not taken.</summary>
+        public bool Offer(string @event, Fields fields = default) => Send(0, @event, fields, isOffer: true);
+
+        public bool Offer<TEvent>(TEvent @event, Fields fields = default) where TEvent : struct, Enum => Send(0, Name.Of(@event), fields, isOffer: true);
+
+/// <summary>Returns whether it moved: it does not if the state is active, or a lock is in the way. From a hook, it is queued.</summary>
         public bool ChangeState(string state, bool force = false, bool reenter = false) => ChangeState(0, state, force, reenter);
 
         public bool ChangeState<TState>(TState state, bool force = false, bool reenter = false) where TState : struct, Enum =>
             ChangeState(0, Name.Of(state), force, reenter);
 
-        /// <summary>Ends a task for its tree to see in the next tick, and returns whether it was running.</summary>
+        /// <summary>Ends a run of a task for its tree to see in the next tick, and returns whether it was still going.</summary>
+        public bool FinishTask(TaskRun run, bool succeeded) => FinishTask(0, run, succeeded);
+
+        /// <summary>The run of a task that a tree is waiting for.</summary>
+        public TaskRun RunOf(Name task) => RunOf(0, task);
+
+        /// <summary>Ends whichever run of a task there is now.</summary>
         public bool FinishTask(Name task, bool succeeded) => FinishTask(0, task, succeeded);
 
         public bool IsIn(string state) => IsIn(0, state);
@@ -130,10 +141,10 @@ namespace Demeanor
             for (int at = 0; at < animator.Length; at++) values.Add(new AnimatorValue(Chart.NameOf(DmKind.Animator, at), animator[at]));
         }
 
-        private protected void Create(Chart chart, Handle chartHandle, ulong seed)
+        private protected void Create(Chart chart, Handle chartHandle, ulong? seed)
         {
             nuint number;
-            Native.dm_machine_new(chartHandle.Number, seed, &number).Check();
+            Native.dm_machine_new(chartHandle.Number, seed ?? Native.dm_fresh_seed(), &number).Check();
             (Handle, LatestChart) = (new Handle(number), chart);
         }
 

@@ -23,7 +23,29 @@ namespace Demeanor
             }
         }
 
-        internal nuint Number
+        /// <summary>The seed of its random choices. Giving it to a new one repeats them.</summary>
+        public ulong Seed
+        {
+            get
+            {
+                ulong seed;
+                Native.dm_seed(Number, &seed).Check();
+                return seed;
+            }
+        }
+
+        /// <summary>How many happenings went unread, because too many were waiting.</summary>
+        public ulong DroppedHappenings
+        {
+            get
+            {
+                ulong count;
+                Native.dm_dropped_happenings(Number, &count).Check();
+                return count;
+            }
+        }
+
+internal nuint Number
         {
             get
             {
@@ -45,7 +67,13 @@ namespace Demeanor
         /// <summary>Enters the initial states, or if that has been done only settles. A tick does it too.</summary>
         public void Start() => End(Native.dm_start(Begin()));
 
-        /// <summary>Lets time pass. Timers fire at their own moments inside it.</summary>
+        /// <summary>Exits every state and aborts every task. A machine then ignores all input, and a crowd is empty.</summary>
+        public void Stop() => End(Native.dm_stop(Begin()));
+
+        /// <summary>Stops it and makes it as new, for a pool. Its next seed follows from its last.</summary>
+        public void Restart() => End(Native.dm_restart(Begin()));
+
+/// <summary>Lets time pass. Timers fire at their own moments inside it.</summary>
         public void Tick(double seconds) => End(Native.dm_tick(Begin(), seconds));
 
         /// <summary>All that it knows, as JSON.</summary>
@@ -56,17 +84,17 @@ namespace Demeanor
             return Interop.Read(save);
         }
 
-        /// <summary>Takes on a save, and returns what it had to drop or take by default.</summary>
-        public string[] Load(string save)
+        /// <summary>Takes on a save, and returns what it had to drop or take by default. One from a machine with edits that this one lacks is refused, unless it is loaded without them.</summary>
+        public string[] Load(string save, bool withoutEdits = false)
         {
             byte* report = null;
-            fixed (byte* text = Interop.Utf8(save)) return EndWithReport(Native.dm_load(Begin(), text, &report), report);
+            fixed (byte* text = Interop.Utf8(save)) return EndWithReport(withoutEdits ? Native.dm_load_without_edits(Begin(), text, &report) : Native.dm_load(Begin(), text, &report), report);
         }
 
         /// <summary>Swaps in a changed chart, keeps the states, parameters and timers that it still has, and returns what it did not keep.</summary>
         public string[] Reload(Chart chart) => Swap(chart);
 
-        /// <summary>Fills a list with what a machine's latest call caused, or a crowd's latest tick.</summary>
+        /// <summary>Fills a list with what has happened. A happening stays, in saves too, until it has been read here and another call has run.</summary>
         public void GetHappenings(List<Happening> happenings)
         {
             nuint count = (nuint)heard.Length;
@@ -80,8 +108,10 @@ namespace Demeanor
             for (int at = 0; at < (int)count; at++)
             {
                 ref DmHappening it = ref heard[at];
-                DmKind kind = it.what switch { DmWhat.Entered or DmWhat.Exited => DmKind.State, DmWhat.Action => DmKind.Action, _ => DmKind.Task };
-                happenings.Add(new Happening(new AgentId(it.agent), (What)it.what, LatestChart.NameOf(kind, it.index) ?? Interop.Read(it.name), it.time));
+                DmKind kind = it.what switch { DmWhat.Entered or DmWhat.Exited or DmWhat.Loaded or DmWhat.Unloaded => DmKind.State, DmWhat.Action => DmKind.Action, _ => DmKind.Task };
+                uint run = 0;
+                if (kind == DmKind.Task) Native.dm_happening_run(Number, (nuint)at, &run).Check();
+                happenings.Add(new Happening(new AgentId(it.agent), (What)it.what, LatestChart.NameOf(kind, it.index) ?? Interop.Read(it.name), it.time, new TaskRun(run)));
             }
             GC.KeepAlive(this);
         }
@@ -128,20 +158,21 @@ namespace Demeanor
             return value;
         }
 
-        private protected virtual void Answer(ulong agent, Name guard, bool answer)
+        private protected void Answer(ulong agent, Name guard, bool answer)
         {
             fixed (byte* name = Chart.Utf8(DmKind.Guard, guard)) Native.dm_answer(Number, agent, name, answer ? 1 : 0).Check();
         }
 
         /// <summary>With no agent, it goes to all.</summary>
-        private protected bool Send(ulong? agent, Name @event, Fields fields)
+        private protected bool Send(ulong? agent, Name @event, Fields fields, bool isOffer = false)
         {
             int wasTaken = 0;
             fixed (byte* name = Chart.Utf8(DmKind.Event, @event), a = Utf8(fields.A), b = Utf8(fields.B), c = Utf8(fields.C), d = Utf8(fields.D))
             {
                 DmField* data = stackalloc DmField[] { Field(a, fields.A), Field(b, fields.B), Field(c, fields.C), Field(d, fields.D) };
                 nuint count = (nuint)fields.Count;
-                End(agent is ulong one ? Native.dm_send(Begin(), one, name, data, count, &wasTaken) : Native.dm_broadcast(Begin(), name, data, count));
+                if (agent is ulong one) End(isOffer ? Native.dm_offer(Begin(), one, name, data, count, &wasTaken) : Native.dm_send(Begin(), one, name, data, count, &wasTaken));
+                else End(isOffer ? Native.dm_offer_to_all(Begin(), name, data, count) : Native.dm_broadcast(Begin(), name, data, count));
             }
             return wasTaken != 0;
         }
@@ -160,7 +191,21 @@ namespace Demeanor
             return wasRunning != 0;
         }
 
-        private protected virtual bool IsIn(ulong agent, Name state)
+        private protected bool FinishTask(ulong agent, TaskRun run, bool succeeded)
+        {
+            int wasRunning;
+            Native.dm_finish_run(Number, agent, run.Bits, succeeded ? 1 : 0, &wasRunning).Check();
+            return wasRunning != 0;
+        }
+
+        private protected TaskRun RunOf(ulong agent, Name task)
+        {
+            uint run;
+            fixed (byte* name = Chart.Utf8(DmKind.Task, task)) Native.dm_task_run(Number, agent, name, &run).Check();
+            return new TaskRun(run);
+        }
+
+private protected virtual bool IsIn(ulong agent, Name state)
         {
             int isActive;
             fixed (byte* name = Chart.Utf8(DmKind.State, state)) Native.dm_is_in(Number, agent, name, &isActive).Check();

@@ -40,7 +40,12 @@ namespace Demeanor
         {
         }
 
-        /// <summary>Queues a change of state, which happens once the hook has returned.</summary>
+        /// <summary>Runs in place of <see cref="OnExit"/> when a load replaces this state. Let go of what the game does not save, such as a sound.</summary>
+        public virtual void OnUnloaded()
+        {
+        }
+
+/// <summary>Queues a change of state, which happens once the hook has returned.</summary>
         protected void ChangeState<TState>(TState state) where TState : struct, Enum => Machine.ChangeState(state);
 
         protected void ChangeState(string state) => Machine.ChangeState(state);
@@ -48,15 +53,20 @@ namespace Demeanor
 
     internal sealed class LambdaState<T> : State<T>
     {
-        private readonly Action<T> enter, update, exit;
+        private readonly Action<T> enter, update, exit, loaded, unloaded;
 
-        public LambdaState(Action<T> enter, Action<T> update, Action<T> exit) => (this.enter, this.update, this.exit) = (enter, update, exit);
+        public LambdaState(Action<T> enter, Action<T> update, Action<T> exit, Action<T> loaded, Action<T> unloaded) =>
+            (this.enter, this.update, this.exit, this.loaded, this.unloaded) = (enter, update, exit, loaded, unloaded);
 
         public override void OnEnter() => enter?.Invoke(Owner);
 
         public override void OnUpdate() => update?.Invoke(Owner);
 
         public override void OnExit() => exit?.Invoke(Owner);
+
+        public override void OnLoaded() => loaded?.Invoke(Owner);
+
+        public override void OnUnloaded() => unloaded?.Invoke(Owner);
     }
 
     /// <summary>How a <see cref="TreeTask{T}"/> stands.</summary>
@@ -77,6 +87,16 @@ namespace Demeanor
         public abstract TreeTaskStatus OnTick(T owner, float deltaTime);
 
         public virtual void OnAbort(T owner)
+        {
+        }
+
+        /// <summary>Runs in place of <see cref="OnStart"/> when a load brings the running task in.</summary>
+        public virtual void OnLoaded(T owner)
+        {
+        }
+
+        /// <summary>Runs in place of <see cref="OnAbort"/> when a load replaces the running task.</summary>
+        public virtual void OnUnloaded(T owner)
         {
         }
     }

@@ -11,7 +11,7 @@ namespace Demeanor
     {
         private readonly List<Func<nuint, DmStatus>> edits = new List<Func<nuint, DmStatus>>();
         private readonly List<Binding> newBindings = new List<Binding>();
-        private readonly ulong seed;
+        private readonly ulong? seed;
 
         // The chart that came from elsewhere, before code changed it.
         private Handle baseHandle;
@@ -19,8 +19,8 @@ namespace Demeanor
         private int closures;
         private int batches;
 
-        /// <summary>A machine whose states are added in code, or one on a chart, to which code is attached.</summary>
-        public StateMachine(T owner, Chart chart = null, ulong seed = 0)
+        /// <summary>A machine whose states are added in code, or one on a chart, to which code is attached. Without a seed it has one of its own.</summary>
+        public StateMachine(T owner, Chart chart = null, ulong? seed = null)
         {
             (Owner, LatestChart, chartHandle, this.seed) = (owner, chart, chart?.Share(), seed);
             baseHandle = chartHandle;
@@ -37,8 +37,8 @@ namespace Demeanor
         }
 
         /// <summary>Adds a small state.</summary>
-        public StateMachine<T> AddState(Name name, Action<T> onEnter, Action<T> onUpdate = null, Action<T> onExit = null, Name parent = default) =>
-            AddState(name, new LambdaState<T>(onEnter, onUpdate, onExit), parent);
+        public StateMachine<T> AddState(Name name, Action<T> onEnter, Action<T> onUpdate = null, Action<T> onExit = null, Name parent = default, Action<T> onLoaded = null, Action<T> onUnloaded = null) =>
+            AddState(name, new LambdaState<T>(onEnter, onUpdate, onExit, onLoaded, onUnloaded), parent);
 
         /// <summary>
         /// Adds a transition, last in priority. Without an event it is checked all the time. Keys are
@@ -76,7 +76,7 @@ namespace Demeanor
             });
         }
 
-        /// <summary>Removes each of a state's transitions that has this target and this event, where they are given.</summary>
+        /// <summary>Removes each of a state's transitions that has this target and this event, where they are given. One that has other events too keeps those.</summary>
         public StateMachine<T> RemoveTransition(Name from, Name to = default, Name on = default)
         {
             byte[] name = Interop.Utf8(Spell(DmKind.State, from)), pattern = Interop.Utf8(Transition(to, on));
@@ -86,7 +86,7 @@ namespace Demeanor
             });
         }
 
-        /// <summary>Attaches code to a state that the chart already has.</summary>
+        /// <summary>Attaches code to a state that the chart already has. If the state is active, its old code exits and this enters.</summary>
         public StateMachine<T> Bind(Name state, State<T> code) => Attach(DmKind.State, state, code);
 
         /// <summary>Answers <c>name()</c> in the chart. It must have no effects.</summary>
@@ -118,12 +118,23 @@ namespace Demeanor
             ApplyEdits();
         }
 
+        /// <summary>It stops first. From a hook, that waits until the call ends.</summary>
         protected override void Dispose(bool disposing)
         {
-            Handle ??= new Handle(0);
-            chartHandle?.Dispose();
-            baseHandle?.Dispose();
-            base.Dispose(disposing);
+            isDisposalDue = depth > 0;
+            if (isDisposalDue) return;
+            try
+            {
+                batches++;
+                if (Handle?.IsClosed == false) Stop();
+            }
+            finally
+            {
+                Handle ??= new Handle(0);
+                chartHandle?.Dispose();
+                baseHandle?.Dispose();
+                base.Dispose(disposing);
+            }
         }
 
         private protected override void Prepare()
@@ -205,12 +216,12 @@ namespace Demeanor
                 chart = new Chart(number);
                 handle = chart.Share();
             }
-            nextWiring = new Wiring(chart, handle, (wiring?.Bindings ?? Enumerable.Empty<Binding>()).Concat(newBindings), isReload);
+            nextWiring = new Wiring(chart, handle, wiring, newBindings, isReload);
         }
 
         private string[] TakeOnWiring(Handle nextBase)
         {
-            if (nextWiring.Handle == chartHandle)
+            if (nextWiring.Handle == chartHandle && !nextWiring.ReplacesCodeOf(wiring.IsActive))
             {
                 wiring.IsActive.CopyTo(nextWiring.IsActive, 0);
                 wiring = nextWiring;

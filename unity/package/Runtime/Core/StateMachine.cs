@@ -1,5 +1,5 @@
 using System;
-using System.Collections.Generic;
+
 using System.Runtime.ExceptionServices;
 
 namespace Demeanor
@@ -10,7 +10,7 @@ namespace Demeanor
     /// </summary>
     public sealed unsafe partial class StateMachine<T> : Machine, IHooked
     {
-        private readonly HashSet<string> answered = new HashSet<string>();
+        private const int NoAnswer = -1;
         private Wiring wiring;
 
         // Takes over in the middle of a reload.
@@ -18,7 +18,8 @@ namespace Demeanor
         private DmHappening hook;
         private int depth;
         private int previous = -1;
-        private IHooked outer;
+        private bool isDisposalDue;
+private IHooked outer;
         private ExceptionDispatchInfo thrown;
 
         /// <summary>Raised after each transition that changed the active states.</summary>
@@ -35,7 +36,18 @@ namespace Demeanor
         /// <summary>In a hook, the seconds since its state was entered.</summary>
         public float TimeInState => hook.time_in_state;
 
-        // During a call the library cannot be asked, so what the hooks have heard stands in.
+        /// <summary>In a task's hook, which run of it this is.</summary>
+        public TaskRun TaskRun
+        {
+            get
+            {
+                uint run;
+                Native.dm_hook_run(Number, &run).Check();
+                return new TaskRun(run);
+            }
+        }
+
+// During a call the library cannot be asked, so what the hooks have heard stands in.
         private protected override DmSummary Summary => depth > 0 ? new DmSummary { time = hook.time, previous = previous } : base.Summary;
 
         private protected override bool[] IsActive
@@ -83,7 +95,8 @@ namespace Demeanor
             }
             finally
             {
-                ApplyEdits();
+                if (isDisposalDue) Dispose();
+                else ApplyEdits();
             }
         }
 
@@ -103,12 +116,6 @@ namespace Demeanor
             return false;
         }
 
-        private protected override void Answer(ulong agent, Name guard, bool answer)
-        {
-            base.Answer(agent, guard, answer);
-            answered.Add(Chart.Spell(DmKind.Guard, guard));
-        }
-
         int IHooked.Hear(in DmHappening happening)
         {
             if (happening.what != DmWhat.Guard) hook = happening;
@@ -121,7 +128,7 @@ namespace Demeanor
 #pragma warning restore CA1031
             {
                 thrown ??= ExceptionDispatchInfo.Capture(exception);
-                return 0;
+                return NoAnswer;
             }
         }
 
@@ -131,8 +138,8 @@ namespace Demeanor
             {
                 case DmWhat.Guard when wiring[DmKind.Guard, index] is Func<T, bool> guard:
                     return guard(Owner) ? 1 : 0;
-                case DmWhat.Guard when !answered.Contains(Chart.Guards[index]):
-                    throw new DemeanorException(ErrorKind.UnknownName, $"the chart's guard `{Chart.Guards[index]}` has no code; attach it with BindGuard");
+                case DmWhat.Guard:
+                    return NoAnswer;
                 case DmWhat.TickTask:
                     return (int)((wiring[DmKind.Task, index] as TreeTask<T>)?.OnTick(Owner, DeltaTime) ?? TreeTaskStatus.Running);
                 case DmWhat.TaskStarted:
@@ -141,7 +148,19 @@ namespace Demeanor
                 case DmWhat.TaskAborted:
                     (wiring[DmKind.Task, index] as TreeTask<T>)?.OnAbort(Owner);
                     break;
-                case DmWhat.Action when wiring[DmKind.Action, index] is Action<T> action:
+                case DmWhat.TaskLoaded:
+                    (wiring[DmKind.Task, index] as TreeTask<T>)?.OnLoaded(Owner);
+                    break;
+                case DmWhat.TaskUnloaded:
+                    (wiring[DmKind.Task, index] as TreeTask<T>)?.OnUnloaded(Owner);
+                    break;
+                case DmWhat.TaskKept when wiring.Earlier(DmKind.Task, index) != wiring[DmKind.Task, index]:
+                    (wiring.Earlier(DmKind.Task, index) as TreeTask<T>)?.OnAbort(Owner);
+                    return Dispatch(DmWhat.TaskStarted, index);
+                case DmWhat.Kept:
+                    Keep(index);
+                    break;
+case DmWhat.Action when wiring[DmKind.Action, index] is Action<T> action:
                     action(Owner);
                     break;
                 case DmWhat.Action:
@@ -153,14 +172,30 @@ namespace Demeanor
                 case DmWhat.Reloaded:
                     (wiring, LatestChart, previous) = (nextWiring, nextWiring.Chart, -1);
                     break;
-                case DmWhat.Entered or DmWhat.Exited or DmWhat.Update or DmWhat.FixedUpdate or DmWhat.Loaded:
+                case DmWhat.Entered or DmWhat.Exited or DmWhat.Update or DmWhat.FixedUpdate or DmWhat.Loaded or DmWhat.Unloaded:
                     Visit(what, index);
                     break;
             }
             return 0;
         }
 
-        private void Visit(DmWhat what, int index)
+        /// <summary>Code that the state has lost exits, and code that it has gained enters.</summary>
+        private void Keep(int index)
+        {
+            wiring.IsActive[index] = true;
+            object earlier = wiring.Earlier(DmKind.State, index);
+            if (earlier == wiring[DmKind.State, index]) return;
+            try
+            {
+                if (earlier is State<T> state) Run(DmWhat.Exited, state);
+            }
+            finally
+            {
+                Visit(DmWhat.Entered, index);
+            }
+        }
+
+private void Visit(DmWhat what, int index)
         {
             bool isLeaf = index + 1 == Chart.Parents.Length || Chart.Parents[index + 1] != index;
             if (what == DmWhat.Exited && isLeaf) previous = index;
@@ -171,7 +206,7 @@ namespace Demeanor
             }
             finally
             {
-                wiring.IsActive[index] = what != DmWhat.Exited;
+                wiring.IsActive[index] = what != DmWhat.Exited && what != DmWhat.Unloaded;
             }
         }
 
@@ -182,6 +217,7 @@ namespace Demeanor
             else if (what == DmWhat.Exited) state.OnExit();
             else if (what == DmWhat.FixedUpdate) state.OnFixedUpdate();
             else if (what == DmWhat.Loaded) state.OnLoaded();
+            else if (what == DmWhat.Unloaded) state.OnUnloaded();
             else
             {
                 state.OnUpdate();

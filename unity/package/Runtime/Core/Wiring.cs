@@ -34,18 +34,21 @@ namespace Demeanor
     internal sealed unsafe class Wiring
     {
         private readonly Binding[][] slots = new Binding[(int)DmKind.Task + 1][];
-        private readonly List<Binding> unused = new List<Binding>();
+        private readonly Dictionary<(DmKind, int), object> earlierCode = new Dictionary<(DmKind, int), object>();
+        private readonly Handle earlierHandle;
+private readonly List<Binding> unused = new List<Binding>();
 
         /// <summary>Of two bindings for one name the later wins. A new one that fits nothing is an error.</summary>
-        public Wiring(Chart chart, Handle handle, IEnumerable<Binding> bindings, bool isReload)
+        public Wiring(Chart chart, Handle handle, Wiring earlier, IEnumerable<Binding> added, bool isReload)
         {
-            (Chart, Handle) = (chart, handle);
+            (Chart, Handle, earlierHandle) = (chart, handle, earlier?.Handle);
             IsActive = new bool[chart.States.Count];
             for (int kind = 0; kind < slots.Length; kind++) slots[kind] = new Binding[chart.Count((DmKind)kind)];
             var (problems, homeless) = (new List<string>(), new List<Binding>());
-            foreach (Binding binding in bindings)
+            foreach (Binding binding in earlier?.Bindings.Concat(added) ?? added)
             {
                 int index = Find(binding, binding.Found, out string problem);
+                if (index >= 0 && binding.Found != null && !binding.IsUnused) earlierCode[(binding.Kind, index)] = binding.Code;
                 if (index >= 0) Place(binding, index);
                 else if (binding.Found == null) problems.Add(problem);
                 else if (isReload || binding.IsUnused || !binding.IsOwned) homeless.Add(binding);
@@ -74,7 +77,17 @@ namespace Demeanor
 
         public object this[DmKind kind, int index] => slots[(int)kind][index]?.Code;
 
-        private void Place(Binding binding, int index) => slots[(int)binding.Kind][index] = binding.At(Chart.NameOf(binding.Kind, index));
+        /// <summary>The code that a state or a task had in the wiring before this one.</summary>
+        public object Earlier(DmKind kind, int index) => earlierCode.TryGetValue((kind, index), out object code) ? code : null;
+
+        /// <summary>Whether any of these active states has other code now, or a task that they may be running.</summary>
+        public bool ReplacesCodeOf(bool[] isActive)
+        {
+            IEnumerable<int> Changed(DmKind kind) => Enumerable.Range(0, Chart.Count(kind)).Where(at => Earlier(kind, at) != this[kind, at]);
+            return Changed(DmKind.State).Any(state => isActive[state]) || (isActive.Contains(true) && Changed(DmKind.Task).Any());
+        }
+
+private void Place(Binding binding, int index) => slots[(int)binding.Kind][index] = binding.At(Chart.NameOf(binding.Kind, index));
 
         private void SetAside(Binding binding)
         {
@@ -94,7 +107,7 @@ namespace Demeanor
             int index = -1;
             fixed (byte* path = Interop.Utf8(name))
             {
-                DmStatus status = found == null ? Native.dm_chart_find_state(Handle.Number, path, &index) : Native.dm_chart_find_path(Handle.Number, path, &index);
+                DmStatus status = found == null ? Native.dm_chart_find_state(Handle.Number, path, &index) : Native.dm_chart_follow_path(Handle.Number, earlierHandle.Number, path, &index);
                 problem = status == DmStatus.Ok ? null : status.ToException().Message;
             }
             return index;

@@ -2,6 +2,7 @@
 
 use super::{Compiler, durations::fixed, keyword};
 use crate::{
+    chart::{Names, ROOT},
     def::{ChartDef, EventDef, Text, VariableDef},
     error::Diagnostic,
     limits,
@@ -38,6 +39,22 @@ impl Compiler {
         }
     }
 
+    /// Comes last, since a former name must not be in use anywhere in the chart.
+    pub(super) fn former_names(&mut self, def: &ChartDef) {
+        self.state = ROOT;
+        for (param, index) in def.params.iter().zip(0..) {
+            for name in &param.formerly {
+                self.attempt(|it| add_former(&mut it.chart.params.names, "parameter", name, index));
+            }
+        }
+        for event in &def.events {
+            let Some(id) = self.chart.events.names.first(&event.name) else { continue };
+            for name in &event.formerly {
+                self.attempt(|it| add_former(&mut it.chart.events.names, "event", name, id));
+            }
+        }
+    }
+
     fn declare_event(&mut self, def: &EventDef) -> Result<(), Diagnostic> {
         if self.chart.events.names.first(&def.name).is_some() {
             return Err(declared_twice("event", &def.name));
@@ -45,6 +62,7 @@ impl Compiler {
         let id = self.event(&def.name)?;
         let events = &mut self.chart.events;
         let kind = &mut events.kinds[id as usize];
+        kind.is_declared = true;
         for (count, field) in def.data.iter().enumerate() {
             let (ty, default) = variable(field)?;
             let index = events.fields.intern(&field.name);
@@ -64,6 +82,19 @@ impl Compiler {
                     .problem(format!("`{}` inherits `{}` as {inherited}", def.name, field.name)));
             }
             kind.blank.data[position] = default;
+            for name in &field.formerly {
+                let is_taken =
+                    |(other, at): &(Box<str>, usize)| **other == **name && *at != position;
+                let is_inherited = |&(other, _): &(u32, Type)| events.fields.get(other) == &**name;
+                if def.data.iter().any(|other| other.name == *name)
+                    || kind.fields.iter().any(is_inherited)
+                    || kind.former_fields.iter().any(is_taken)
+                {
+                    return Err(former_name_in_use("field", name));
+                }
+                kind.former_fields.push((name.as_str().into(), position));
+            }
+            kind.former_fields.retain(|(former, _)| **former != *field.name);
         }
         if let Some(text) = &def.buffer {
             kind.buffer = Some(fixed("a buffer", text)?);
@@ -106,6 +137,16 @@ fn variable(def: &VariableDef) -> Result<(Type, Bits), Diagnostic> {
         Ok((ty, value.bits_for(&def.name, ty)?))
     });
     typed.map_err(|problem| problem.at(text.place()))
+}
+
+fn add_former(names: &mut Names, what: &str, name: &Text, index: u32) -> Result<(), Diagnostic> {
+    let is_free = names.first(name).is_none() && names.add_former(name, index);
+    if is_free { Ok(()) } else { Err(former_name_in_use(what, name)) }
+}
+
+pub(super) fn former_name_in_use(what: &str, name: &Text) -> Diagnostic {
+    name.problem(format!("a save could not tell which {what} `{name}` means"))
+        .help("a former name cannot be in use beside it")
 }
 
 fn declared_twice(what: &str, name: &Text) -> Diagnostic {

@@ -63,6 +63,9 @@ pub(super) fn candidates(chart: &mut Chart, triggers: &[Trigger]) {
     }
     for kind in &mut chart.events.kinds {
         kind.is_heard = kind.rank < heard_until[kind.rank as usize];
+        if !kind.is_known() {
+            chart.events.names.forget_key(kind.blank.id);
+        }
     }
     link_outward(chart, |state| &mut state.eventless);
     link_outward(chart, |state| &mut state.on_event);

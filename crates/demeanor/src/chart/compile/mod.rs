@@ -56,6 +56,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
         layout: Layout { slots, slots_and_history: slots, ..Layout::default() },
         uses: Uses::default(),
         amendments: None,
+        edits: Default::default(),
     };
     let mut compiler = Compiler {
         chart,
@@ -72,7 +73,7 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
 
     compiler.declarations(&def);
     // The cells are: one for each slot, one for each cooldown, the states' own, the animation's,
-    // and the draws.
+    // the draws and the runs.
     let cooldowns =
         defs.iter().flat_map(|state| &state.transitions).filter(|t| t.cooldown.is_some());
     let in_trees =
@@ -81,13 +82,16 @@ pub(super) fn chart(def: ChartDef) -> Result<Chart> {
     compiler.chart.layout.cooldowns = cooldowns;
     let cells = compiler.subtree(&defs, ROOT, (slots + cooldowns) as Cell);
     let cells = compiler.place_animation(cells);
+    compiler.former_names(&def);
     let Compiler { mut chart, mut problems, triggers, outcomes, is_random, .. } = compiler;
     problems.check(ErrorKind::InvalidChart)?;
 
     chart.rows = chart.transitions.len() as u32;
     chart.transitions.extend(outcomes);
     chart.layout.draws = is_random.then_some(cells);
-    chart.layout.cells = cells as usize + usize::from(is_random);
+    let cells = cells + Cell::from(is_random);
+    chart.layout.runs = (chart.tasks.len() > 0).then_some(cells);
+    chart.layout.cells = cells as usize + usize::from(chart.layout.runs.is_some());
     index::candidates(&mut chart, &triggers);
     index::moments(&mut chart);
     routes::plan_entries(&mut chart);

@@ -1,8 +1,8 @@
 //! Compiles each state's own keys, and lays out its cells.
 
-use super::{Compiler, Defs};
+use super::{Compiler, Defs, declarations::former_name_in_use};
 use crate::{
-    chart::{Cell, Initial, Ix, Kind, ROOT, Step},
+    chart::{Cell, Initial, Ix, Kind, NONE, ROOT, Step},
     def::{InitialDef, StateDef, Text},
     error::Diagnostic,
 };
@@ -30,8 +30,10 @@ impl Compiler {
         if let Some(lock) = def.lock.as_ref().filter(|_| self.state == ROOT) {
             self.report(lock.problem("the root is never exited, so it cannot be locked"));
         }
+        // The root's former names are the chart's.
         def.formerly
             .iter()
+            .filter(|_| node.parent != NONE)
             .for_each(|name| _ = self.attempt(|compiler| compiler.former_name(name)));
         self.current().lock = self.optional(&def.lock, Self::lock);
         self.current().enter = self.actions(def.enter.as_deref().unwrap_or_default());
@@ -88,21 +90,12 @@ impl Compiler {
     }
 
     fn former_name(&mut self, name: &Text) -> Result<(), Diagnostic> {
-        let tree = &mut self.chart.tree;
-        let parent = tree[self.state].parent;
-        if self.state == ROOT || name.is_empty() || name.contains('/') {
-            return Err(name
-                .problem(format!("`{name}` cannot be a former name"))
-                .help("give a state's earlier name, without its path"));
+        if name.strip_prefix('/').unwrap_or(name).split('/').any(str::is_empty) {
+            let problem = name.problem(format!("`{name}` cannot be a former name"));
+            return Err(problem.help("give the state's earlier name, or its earlier path"));
         }
-        if tree.child_at(parent, name).is_some()
-            || tree.renamed.insert((parent, name.to_string()), self.state).is_some()
-        {
-            return Err(name
-                .problem(format!("a save could not tell which state `{name}` means"))
-                .help("a former name cannot be in use beside it"));
-        }
-        Ok(())
+        let is_free = self.chart.tree.add_former(self.state, name);
+        if is_free { Ok(()) } else { Err(former_name_in_use("state", name)) }
     }
 
     fn can_complete(&self) -> bool {

@@ -8,9 +8,8 @@ use super::{
 };
 use crate::{
     chart::{Events, Identity, Length, Route, Timing, Transition},
-    def::{Text, TransitionDef, joined, unnamed},
+    def::{Text, TransitionDef},
     error::Diagnostic,
-    time,
 };
 
 impl Compiler {
@@ -96,8 +95,9 @@ impl Compiler {
         if keys.iter().all(|(_, text)| text.is_none()) && !next_frame {
             return None;
         }
-        let identity = identity(def);
-        let [after, before, every, cooldown] = keys.map(|(key, text)| {
+        let identity = Identity::of(def);
+        let [window @ .., _] = keys;
+        let [after, before, every] = window.map(|(key, text)| {
             let role = format!("{} do {} {key}", identity.trigger, identity.actions);
             self.optional(text, |compiler, text| compiler.length(&role, text))
         });
@@ -115,7 +115,9 @@ impl Compiler {
         let exits_source = route.scope.is_some_and(|scope| scope.slots().contains(&source_slot));
         let is_timer = def.on.is_empty() && (after.is_some() || every.is_some());
         let fired = (is_timer && !exits_source).then(|| self.new_cell());
-        let cooldown = cooldown.map(|length| (length, self.cooldown_cell()));
+        let cooldown = self
+            .optional(&def.cooldown, Self::duration)
+            .map(|length| (length, self.cooldown_cell()));
         if next_frame && self.current().frame_mark.is_none() {
             self.current().frame_mark = Some(self.new_cell());
             self.chart.uses.next_frame = true;
@@ -140,33 +142,4 @@ fn check_keys(def: &TransitionDef, listen: bool) -> Result<(), Diagnostic> {
         return Ok(());
     };
     key.map_or(Ok(()), |key| Err(key.problem(message).help(help)))
-}
-
-/// Spacing, the order of events and the unit of a duration make no difference to it.
-fn identity(def: &TransitionDef) -> Identity {
-    let squeezed =
-        |text: &str| unnamed::without_numbers(&text.split_whitespace().collect::<String>());
-    let keys = |keys: &[(&str, &Option<Text>)]| {
-        joined(keys.iter().filter_map(|(key, text)| {
-            let text = text.as_ref()?;
-            let length = time::literal(text).and_then(Result::ok);
-            Some(format!(
-                "{key} {}",
-                length.map_or_else(|| squeezed(text), |length| format!("{length}ns"))
-            ))
-        }))
-    };
-    let mut events: Vec<&str> = def.on.iter().map(Text::as_str).collect();
-    events.sort_unstable();
-    Identity {
-        trigger: match events[..] {
-            [] if def.every.is_some() => "every".to_owned(),
-            [] if def.after.is_some() => "after".to_owned(),
-            [] => String::new(),
-            _ => format!("on {}", joined(events)),
-        },
-        actions: squeezed(&joined(&def.actions)),
-        timing: keys(&[("after", &def.after), ("every", &def.every)]),
-        conditions: keys(&[("if", &def.guard), ("before", &def.before)]),
-    }
 }

@@ -86,8 +86,9 @@ impl Compiler {
                 )));
             }
             Task if !value.is_empty() => {
+                let (task, cell) = (self.chart.tasks.intern(value), cell());
                 free.lane += 1;
-                NodeType::Task { task: self.chart.tasks.intern(value), lane: free.lane - 1 }
+                NodeType::Task { task, lane: free.lane - 1, cell }
             }
             Task | Use => return Err(value.problem(format!("`{key}` needs a name"))),
         })

@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use demeanor::{ActionId, Chart, Cx, GuardId, Host, Machine, Named, TaskId, TaskStatus, Value};
+use demeanor::{
+    ActionId, Chart, Crowd, Cx, GuardId, Host, Machine, Named, TaskId, TaskStatus, Value, What,
+};
 use demeanor_formats::{Format, Source};
 
 pub fn chart(yaml: &str) -> Arc<Chart> {
@@ -16,6 +18,32 @@ pub fn chart(yaml: &str) -> Arc<Chart> {
 pub fn refusal(yaml: &str) -> String {
     let error = Source::new("test.yaml", yaml).chart(Format::Yaml).expect_err(yaml);
     error.diagnostics().iter().map(|problem| format!("{problem}\n")).collect()
+}
+
+/// Reads a crowd's happenings, in the words of a [`Rig`]. A load has `=loaded ~unloaded`.
+pub fn story(crowd: &Crowd) -> String {
+    let words = crowd.happenings().map(|it| match it.what {
+        What::Entered(state) => format!("+{state}"),
+        What::Exited(state) => format!("-{state}"),
+        What::Action(action) => action.to_string(),
+        What::TaskStarted(task) => format!(">{task}"),
+        What::TaskAborted(task) => format!("!{task}"),
+        What::Loaded(state) => format!("={state}"),
+        What::Unloaded(state) => format!("~{state}"),
+        What::TaskLoaded(task) => format!("={task}"),
+        What::TaskUnloaded(task) => format!("~{task}"),
+        other => panic!("{other:?}"),
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// A game that does nothing, and says no to every guard.
+pub struct Blind;
+
+impl Host for Blind {
+    fn guard(&self, _: Named<GuardId>) -> bool {
+        false
+    }
 }
 
 /// A game that logs its hooks, and answers `true` to the guards that it holds.

@@ -378,7 +378,7 @@ impl Input {
     pub fn apply(&self, machine: &mut Machine, host: &mut impl Host) -> demeanor::Result<()> {
         match self {
             Self::Set(param, value) => machine.set(param, *value),
-            Self::Send(event) => machine.send(event, host).map(drop),
+            Self::Send(event) => machine.offer(event, host).map(drop),
             Self::Goto(state, how) => machine.goto_with(state, *how, host).map(drop),
             Self::Finish(task, succeeded) => machine.finish_task(task, *succeeded).map(drop),
             Self::Tick(dt) => machine.tick(*dt, host),

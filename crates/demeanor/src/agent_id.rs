@@ -8,9 +8,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// For the same reason one crowd cannot tell another's ids from its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AgentId {
-    pub(super) index: u32,
+    pub(crate) index: u32,
     /// Odd, since an even one marks a free seat.
-    pub(super) generation: u16,
+    pub(crate) generation: u16,
 }
 
 impl AgentId {

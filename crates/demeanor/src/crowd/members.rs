@@ -1,0 +1,120 @@
+//! Adds, pauses and removes a crowd's agents.
+
+use std::sync::Arc;
+
+use super::{
+    Crowd,
+    page::{Page, Seat},
+};
+use crate::{
+    agent_id::AgentId,
+    chart::{Moves, ROOT},
+    error::Result,
+    random,
+    step::{Agent, Call, Work},
+};
+
+impl Crowd {
+    /// Makes room in the columns for this many more agents.
+    pub fn reserve(&mut self, additional: usize) {
+        self.world.columns.reserve(self.seats.count as usize + additional);
+    }
+
+    /// Adds an agent with default parameters. It starts in the next call that concerns it, so its
+    /// parameters can be set first.
+    pub fn spawn(&mut self) -> AgentId {
+        let index = self.seats.free.pop().unwrap_or_else(|| self.add_seat());
+        self.occupy(index)
+    }
+
+    /// Stops an agent as [`Machine::stop`](crate::Machine::stop) does, and removes it. Its exits
+    /// are in [`happenings`](Self::happenings), and its index is free again two ticks later.
+    pub fn despawn(&mut self, agent: AgentId) -> Result<()> {
+        self.seat(agent)?;
+        self.despawn_all([agent])
+    }
+
+    /// Despawns every agent.
+    pub fn stop(&mut self) -> Result<()> {
+        self.despawn_all(self.agents().collect::<Vec<_>>())
+    }
+
+    fn despawn_all(&mut self, agents: impl IntoIterator<Item = AgentId>) -> Result<()> {
+        let first_failure = self.open_call();
+        self.workers[0].limit = usize::MAX;
+        for agent in agents {
+            let seat = Seat::of(agent.index);
+            let page = &mut self.pages[seat.page];
+            let has_started = page.is_in(seat, &self.world.chart, ROOT);
+            if has_started {
+                self.workers[0].step(&self.world, page, seat, Call::Stop, false);
+            }
+            page.vacate(seat, &self.world.chart);
+            self.seats.taken -= 1;
+            let list = if has_started { &mut self.seats.resting.1 } else { &mut self.seats.free };
+            // A seat whose generations have run out is not used again, so no old id can come true.
+            list.extend((agent.generation != u16::MAX).then_some(agent.index));
+        }
+        self.close_call(first_failure)
+    }
+
+    /// Despawns every agent and sets the clock back. Its next seed follows from its last. Old ids
+    /// stay errors.
+    pub fn restart(&mut self) -> Result<()> {
+        let outcome = self.stop();
+        (self.world.now, self.world.seed) = (0, random::next_seed(self.world.seed));
+        outcome
+    }
+
+    /// Lets ticks and broadcasts pass an agent by, so that its time stands still, or ends that.
+    pub fn set_paused(&mut self, agent: AgentId, is_paused: bool) -> Result<()> {
+        let seat = self.seat(agent)?;
+        match (self.pages[seat.page].paused_at(seat), is_paused) {
+            (None, true) => self.pages[seat.page].set_paused_at(seat, Some(self.world.now)),
+            (Some(_), false) => self.catch_up(seat),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Whether an agent is [paused](Self::set_paused). It is `false` for an unknown one.
+    pub fn is_paused(&self, agent: AgentId) -> bool {
+        self.seat(agent).is_ok_and(|seat| self.pages[seat.page].paused_at(seat).is_some())
+    }
+
+    /// Moves a paused agent to the crowd's clock. A record has only elapsed and remaining times.
+    fn catch_up(&mut self, seat: Seat) {
+        let chart = Arc::clone(&self.world.chart);
+        let mut record = self.copy(seat).run(&chart, &mut Work::default()).record();
+        record.time = self.world.now;
+        let (page, worker) = (&mut self.pages[seat.page], &mut self.workers[0]);
+        page.set_paused_at(seat, None);
+        worker.agent = Agent::new(&chart, 0);
+        worker.perform(&self.world, page, seat, false, |run, _| {
+            let outcome = run.load(&record, &Moves::new(&chart.tree, &[]), &mut ());
+            run.agent.written.fill(false);
+            outcome.map(|_| true)
+        });
+        page.make_restless(seat);
+    }
+
+    pub(super) fn occupy(&mut self, index: u32) -> AgentId {
+        let seat = Seat::of(index);
+        self.world.columns.reset(index as usize);
+        self.seats.taken += 1;
+        AgentId { index, generation: self.pages[seat.page].occupy(seat) }
+    }
+
+    pub(super) fn add_seat(&mut self) -> u32 {
+        let seat = Seat::of(self.seats.count);
+        if seat.page == self.pages.len() {
+            self.pages.push(Page::new(&self.world));
+        }
+        if seat.lane == 0 {
+            self.pages[seat.page].add_block(&self.world);
+            self.world.columns.add_block();
+        }
+        self.seats.count += 1;
+        self.seats.count - 1
+    }
+}
