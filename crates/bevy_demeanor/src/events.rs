@@ -2,63 +2,98 @@
 
 use std::{fmt, sync::Arc};
 
-use bevy_ecs::prelude::*;
-use demeanor::{ActionId, Chart, Name, Named, StateId, TaskId};
+use bevy_ecs::{change_detection::MaybeLocation, prelude::*, world::DeferredWorld};
+use demeanor::{ActionId, Chart, Name, Named, StateId, TaskId, TaskRun, What};
 
-macro_rules! event {
-    ($(#[$doc:meta])* $event:ident, $subject:ident: $id:ty) => {
-        $(#[$doc])*
-        #[derive(EntityEvent, Clone)]
-        pub struct $event {
-            /// The entity with the [`Agent`](crate::Agent) or [`Member`](crate::Member).
-            pub entity: Entity,
-            chart: Arc<Chart>,
-            id: $id,
+macro_rules! events {
+    ($($(#[$doc:meta])* $event:ident, $subject:ident: $id:ty $(, $run:ident)?;)*) => {
+        $(
+            $(#[$doc])*
+            #[derive(EntityEvent, Clone)]
+            pub struct $event {
+                /// The entity with the [`Agent`](crate::Agent) or [`Member`](crate::Member).
+                pub entity: Entity,
+                $(
+                    /// Which run of the task it is, for `finish_task`.
+                    pub $run: TaskRun,
+                )?
+                chart: Arc<Chart>,
+                id: $id,
+            }
+
+            impl $event {
+                #[doc = concat!("The ", stringify!($subject), ".")]
+                pub fn $subject(&self) -> Named<'_, $id> {
+                    self.chart.$subject(self.id).expect("the id is from this chart")
+                }
+
+                #[doc = concat!("Whether the ", stringify!($subject), " has this name.")]
+                pub fn is(&self, name: impl Name) -> bool {
+                    self.$subject().is(name)
+                }
+            }
+
+            impl fmt::Debug for $event {
+                fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                    f.debug_tuple(stringify!($event)).field(&self.entity).field(&self.$subject()).finish()
+                }
+            }
+        )*
+
+        /// Any of the events.
+        pub(crate) enum Notice {
+            $($event($event),)*
         }
 
-        impl $event {
-            /// `None` if it belongs to none of these charts.
-            pub(crate) fn new(entity: Entity, it: Named<$id>, charts: &[Arc<Chart>]) -> Option<Self> {
-                let chart = charts.iter().find(|chart| chart.$subject(it).is_ok())?;
-                Some(Self { entity, chart: Arc::clone(chart), id: it.id() })
+        impl Notice {
+            /// `chart` is the one that `what` is about.
+            pub fn new(entity: Entity, what: What, run: Option<TaskRun>, chart: &Arc<Chart>) -> Option<Self> {
+                let chart = Arc::clone(chart);
+                match what {
+                    $(What::$event(it) => Some(Self::$event($event { entity, $($run: run?,)? chart, id: it.id() })),)*
+                    _ => None,
+                }
             }
 
-            #[doc = concat!("The ", stringify!($subject), ".")]
-            pub fn $subject(&self) -> Named<'_, $id> {
-                self.chart.$subject(self.id).expect("the id was checked against this chart")
-            }
-
-            #[doc = concat!("Whether the ", stringify!($subject), " has this name.")]
-            pub fn is(&self, name: impl Name) -> bool {
-                self.$subject().is(name)
-            }
-        }
-
-        impl fmt::Debug for $event {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.debug_tuple(stringify!($event)).field(&self.entity).field(&self.$subject()).finish()
+            pub fn trigger(self, world: &mut DeferredWorld) {
+                match self {
+                    $(Self::$event(event) => trigger_now(world, event),)*
+                }
             }
         }
     };
 }
 
-event! {
+events! {
     /// A state was entered. Its marker is already there.
-    Entered, state: StateId
-}
-event! {
-    /// A state was exited. Its marker is still there.
-    Exited, state: StateId
-}
-event! {
+    Entered, state: StateId;
+    /// A state was exited. Its marker is still there, and so are the components of an entity that
+    /// is being despawned.
+    Exited, state: StateId;
+    /// A load brought a state in, in place of an entry.
+    Loaded, state: StateId;
+    /// A load replaced a state, in place of an exit.
+    Unloaded, state: StateId;
     /// The chart ran one of the game's actions.
-    Action, action: ActionId
-}
-event! {
+    Action, action: ActionId;
     /// A tree started one of the game's tasks.
-    TaskStarted, task: TaskId
-}
-event! {
+    TaskStarted, task: TaskId, run;
     /// A tree no longer wants a running task.
-    TaskAborted, task: TaskId
+    TaskAborted, task: TaskId, run;
+    /// A load brought a running task in, in place of a start.
+    TaskLoaded, task: TaskId, run;
+    /// A load replaced a running task, in place of an abort.
+    TaskUnloaded, task: TaskId, run;
+}
+
+/// Runs an event's observers at once. Inside a despawn, Bevy's safe `trigger` would wait until the
+/// entity's components are gone.
+#[allow(unsafe_code)]
+fn trigger_now<E: for<'t> Event<Trigger<'t>: Default>>(world: &mut DeferredWorld, mut event: E) {
+    if let Some(key) = world.event_key::<E>() {
+        // SAFETY: `key` is the key of `E`, which is all that this asks.
+        unsafe {
+            world.trigger_raw(key, &mut event, &mut Default::default(), MaybeLocation::caller())
+        }
+    }
 }

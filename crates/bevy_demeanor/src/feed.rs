@@ -3,9 +3,9 @@
 use bevy_app::App;
 use bevy_ecs::{prelude::*, schedule::ScheduleLabel};
 use bevy_log::warn;
-use demeanor::{Name, TaskStatus, Value};
+use demeanor::{AgentId, Crowd, Name, TaskStatus, Value};
 
-use crate::{Agent, AgentCrowd, Member, report::Markers};
+use crate::{Agent, AgentCrowd, Member, log::Log, markers::Markers};
 
 /// Runs in [`Feed`](crate::DemeanorSystems::Feed), whichever schedule that is in.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,8 +23,8 @@ pub trait DemeanorAppExt {
         read: impl Fn(&C) -> V + Send + Sync + 'static,
     ) -> &mut Self;
 
-    /// Answers a game guard before each tick, by running a system with each [`Agent`]'s entity.
-    /// If the system cannot run, the answer is `false`.
+    /// Answers a game guard before each tick, by running a system with the entity of each [`Agent`]
+    /// and [`Member`]. If the system fails or cannot run, that is logged and the answer is `false`.
     fn add_guard<M>(
         &mut self,
         guard: impl Name,
@@ -32,7 +32,8 @@ pub trait DemeanorAppExt {
     ) -> &mut Self;
 
     /// Works on a task before each tick, by running a system with the entity of each [`Agent`]
-    /// that is waiting for it.
+    /// and [`Member`] that is waiting for it. If the system fails or cannot run, that is logged and
+    /// the task goes on.
     fn add_task<M>(
         &mut self,
         task: impl Name,
@@ -65,7 +66,7 @@ impl DemeanorAppExt for App {
                 }
             };
             for (source, mut agent) in &mut agents {
-                check(agent.machine_mut().map(|machine| machine.set(&*param, read(source))));
+                check(Some(agent.feed(&param, read(source).into())));
             }
             for (source, member) in &members {
                 let crowd = crowds.get_mut(member.crowd()).ok().map(Mut::into_inner);
@@ -81,12 +82,19 @@ impl DemeanorAppExt for App {
         guard: impl Name,
         system: impl IntoSystem<In<Entity>, bool, M> + 'static,
     ) -> &mut Self {
-        let has_guard = |agent: &Agent, guard: &str| {
-            agent.machine().is_some_and(|it| it.chart().guards().any(|known| known.is(guard)))
+        let question = Question {
+            kind: "guard",
+            concerns_agent: Agent::asks,
+            concerns_members: |agents, guard| {
+                let crowd = agents.crowd().filter(|it| it.chart().guards().any(|it| it.is(guard)));
+                crowd.into_iter().flat_map(|_| agents.members()).map(|(id, _)| id).collect()
+            },
+            tell_agent: |agent, guard, answer| agent.answer(guard, answer == Some(true)),
+            tell_member: |crowd, id, guard, answer| {
+                _ = crowd.answer(id, guard, answer == Some(true))
+            },
         };
-        ask_each(self, guard.name(), system, has_guard, |agent, guard, answer| {
-            agent.answer(guard, answer.unwrap_or(false));
-        })
+        question.ask(self, guard.name(), system)
     }
 
     fn add_task<M>(
@@ -94,40 +102,77 @@ impl DemeanorAppExt for App {
         task: impl Name,
         system: impl IntoSystem<In<Entity>, TaskStatus, M> + 'static,
     ) -> &mut Self {
-        ask_each(
-            self,
-            task.name(),
-            system,
-            |agent, task| agent.is_running(task),
-            |agent, task, status| {
-                if let Some(end @ (TaskStatus::Success | TaskStatus::Failure)) = status {
-                    agent.finish_task(task, end == TaskStatus::Success);
-                }
+        let question = Question {
+            kind: "task",
+            concerns_agent: |agent, task| agent.is_running(task),
+            concerns_members: |agents, task| {
+                let running = agents.crowd().and_then(|crowd| crowd.agents_running(task).ok());
+                running.into_iter().flatten().collect()
             },
-        )
+            tell_agent: |agent, task, status| {
+                _ = result(status).map(|it| agent.finish_task(task, it))
+            },
+            tell_member: |crowd, id, task, status| {
+                _ = result(status).map(|it| crowd.finish_task(id, task, it))
+            },
+        };
+        question.ask(self, task.name(), system)
     }
 }
 
-/// Runs `system` for each agent that is concerned with `name`, and tells it the result.
-fn ask_each<'a, T: 'static, M>(
-    app: &'a mut App,
-    name: &str,
-    system: impl IntoSystem<In<Entity>, T, M> + 'static,
-    is_concerned: fn(&Agent, &str) -> bool,
-    tell: fn(&mut Agent, &str, Option<T>),
-) -> &'a mut App {
-    let (name, system) = (name.to_owned(), app.world_mut().register_system(system));
-    let ask = move |world: &mut World,
-                    agents: &mut QueryState<(Entity, &Agent)>,
-                    mut entities: Local<Vec<Entity>>| {
-        let concerned = agents.iter(world).filter(|(_, agent)| is_concerned(agent, &name));
-        entities.extend(concerned.map(|(entity, _)| entity));
-        for entity in entities.drain(..) {
-            let result = world.run_system_with(system, entity).ok();
-            if let Some(mut agent) = world.get_mut::<Agent>(entity) {
-                tell(&mut agent, &name, result);
+/// Whether a task has succeeded, once it has ended.
+fn result(status: Option<TaskStatus>) -> Option<bool> {
+    status.filter(|&it| it != TaskStatus::Running).map(|it| it == TaskStatus::Success)
+}
+
+/// What a system of the game is asked about each entity. It is told `None` if the system fails.
+struct Question<T> {
+    kind: &'static str,
+    concerns_agent: fn(&Agent, &str) -> bool,
+    concerns_members: fn(&AgentCrowd, &str) -> Vec<AgentId>,
+    tell_agent: fn(&mut Agent, &str, Option<T>),
+    tell_member: fn(&mut Crowd, AgentId, &str, Option<T>),
+}
+
+impl<T: 'static> Question<T> {
+    fn ask<'a, M>(
+        self,
+        app: &'a mut App,
+        name: &str,
+        system: impl IntoSystem<In<Entity>, T, M> + 'static,
+    ) -> &'a mut App {
+        let (name, system) = (name.to_owned(), app.world_mut().register_system(system));
+        let who = format!("the {} `{name}`", self.kind);
+        let ask = move |world: &mut World,
+                        agents: &mut QueryState<(Entity, &Agent)>,
+                        crowds: &mut QueryState<&AgentCrowd>,
+                        mut entities: Local<Vec<Entity>>,
+                        mut log: Local<Log>| {
+            log.next_frame();
+            let concerned = agents.iter(world).filter(|(_, it)| (self.concerns_agent)(it, &name));
+            entities.extend(concerned.map(|(entity, _)| entity));
+            for agents in crowds.iter(world) {
+                let is_awake = |id: &AgentId| agents.crowd().is_some_and(|it| !it.is_paused(*id));
+                let concerned = (self.concerns_members)(agents, &name).into_iter().filter(is_awake);
+                entities.extend(concerned.filter_map(|id| agents.entity(id)));
             }
+            for entity in entities.drain(..) {
+                let answer = log.error(&who, world.run_system_with(system, entity));
+                self.tell(world, entity, &name, answer);
+            }
+        };
+        app.add_systems(Feeders, ask)
+    }
+
+    fn tell(&self, world: &mut World, entity: Entity, name: &str, answer: Option<T>) {
+        if let Some(mut agent) = world.get_mut::<Agent>(entity) {
+            (self.tell_agent)(&mut agent, name, answer);
+        } else if let Some((crowd, Some(id))) =
+            world.get(entity).map(|it: &Member| (it.crowd(), it.id()))
+            && let Some(mut agents) = world.get_mut::<AgentCrowd>(crowd)
+            && let Some(crowd) = agents.crowd_mut()
+        {
+            (self.tell_member)(crowd, id, name, answer);
         }
-    };
-    app.add_systems(Feeders, ask)
+    }
 }

@@ -8,7 +8,7 @@ use bevy_log::{error, info};
 use bevy_time::{Time, TimeSystems, Virtual};
 use demeanor_inspect::Inspector;
 
-use crate::{Agent, AgentCrowd, DemeanorSystems, agent, crowd, report::Reporter};
+use crate::{Agent, AgentCrowd, DemeanorSystems, agent, crowd, mailbox::Post};
 
 /// Shows every agent and crowd in a browser, by its `Name`. The page can pause, step and slow
 /// the game's virtual time.
@@ -79,12 +79,12 @@ fn watch(
     inspector: Res<Inspection>,
     mut agents: Query<(Entity, Option<&Name>, &mut Agent)>,
     mut crowds: Query<(Entity, Option<&Name>, &mut AgentCrowd)>,
-    mut out: Reporter,
+    mut post: Post,
 ) {
     let label =
         |entity, name: Option<&Name>| format!("{} {entity}", name.map_or("agent", Name::as_str));
     for (entity, name, mut agent) in &mut agents {
-        agent.run(entity, None, &mut out, |machine, game| {
+        agent.run(entity, &mut |notice| post.send(entity, notice), |machine, game| {
             inspector.watch(&label(entity, name), machine, game)
         });
     }

@@ -28,8 +28,11 @@ mod feed;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod loader;
+mod log;
+mod mailbox;
+mod markers;
 mod plugin;
-mod report;
+mod seeds;
 mod sets;
 mod subscription;
 
@@ -40,11 +43,14 @@ pub use asset::ChartAsset;
 pub use crowd::{AgentCrowd, Member};
 pub use demeanor;
 pub use demeanor_formats::FileError;
-pub use events::{Action, Entered, Exited, TaskAborted, TaskStarted};
+pub use events::{
+    Action, Entered, Exited, Loaded, TaskAborted, TaskLoaded, TaskStarted, TaskUnloaded, Unloaded,
+};
 pub use feed::DemeanorAppExt;
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspection, InspectorPlugin};
 pub use plugin::DemeanorPlugin;
+pub use seeds::Seeds;
 pub use sets::DemeanorSystems;
 
 /// All that most games need.
@@ -55,7 +61,8 @@ pub mod prelude {
     pub use crate::Animated;
     pub use crate::{
         Action, Agent, AgentCrowd, ChartAsset, DemeanorAppExt, DemeanorPlugin, DemeanorSystems,
-        Entered, Exited, Member, TaskAborted, TaskStarted,
+        Entered, Exited, Loaded, Member, Seeds, TaskAborted, TaskLoaded, TaskStarted, TaskUnloaded,
+        Unloaded,
     };
 }
 

@@ -6,22 +6,26 @@ use bevy_ecs::{
 };
 
 use crate::{
-    Agent, ChartAsset, DemeanorSystems, Member, agent, crowd,
-    feed::Feeders,
-    loader::ChartLoader,
-    report::{Markers, unmark},
+    ChartAsset, DemeanorSystems, Seeds, agent, crowd, feed::Feeders, loader::ChartLoader,
+    markers::Markers,
 };
 
-/// Loads charts and ticks each [`Agent`] and [`AgentCrowd`](crate::AgentCrowd). Add it after
+/// Loads charts and ticks each [`Agent`](crate::Agent) and [`AgentCrowd`](crate::AgentCrowd). Add it after
 /// Bevy's own plugins.
 pub struct DemeanorPlugin {
     schedule: InternedScheduleLabel,
+    seeds: Seeds,
 }
 
 impl DemeanorPlugin {
     /// Ticks in this schedule, such as `FixedUpdate`, instead of `Update`.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern() }
+        Self { schedule: schedule.intern(), seeds: Seeds::default() }
+    }
+
+    /// Fixes the [`Seeds`], so that each run makes the same random choices, as a networked game needs.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seeds: Seeds::new(seed), ..self }
     }
 }
 
@@ -38,10 +42,9 @@ impl Plugin for DemeanorPlugin {
         app.init_asset::<ChartAsset>()
             .register_asset_loader(ChartLoader)
             .init_resource::<Markers>()
-            .add_observer(crowd::unseat)
-            .add_observer(crowd::disband)
-            .add_observer(unmark::<Agent>)
-            .add_observer(unmark::<Member>)
+            .insert_resource(self.seeds)
+            .add_observer(crowd::pause::<Add, true>)
+            .add_observer(crowd::pause::<Remove, false>)
             .configure_sets(self.schedule, (Load, Feed, Tick).chain())
             .add_systems(
                 self.schedule,

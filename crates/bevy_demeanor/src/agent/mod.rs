@@ -1,42 +1,38 @@
 //! One machine on one entity.
 
+mod inbox;
 mod run;
 
-use std::sync::Arc;
+use std::{collections::VecDeque, sync::Arc};
 
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
-use bevy_log::{error, warn};
-use demeanor::{Chart, Goto, Machine, Name, Save, TaskId, Value, limits};
+use bevy_log::error;
+use demeanor::{Chart, Goto, Machine, Name, Save, TaskId, TaskRef, TaskRun, Value, tooling::Order};
+use inbox::Step;
 pub(crate) use run::{load, tick};
 
-use crate::{ChartAsset, subscription::Subscription};
+use crate::{ChartAsset, mailbox::Mailbox, subscription::Subscription};
+
+const NO_DATA: &[(&str, bool)] = &[];
 
 /// An entity's state machine.
 ///
 /// Its events, changes of state, parameters and saves are taken in order in the next
 /// [`Tick`](crate::DemeanorSystems::Tick), however long the chart takes to load. Mistakes, such
-/// as an unknown name, are logged.
+/// as an unknown name, are logged. When it is despawned, removed or replaced, it stops first.
 #[derive(Component)]
+#[require(Mailbox)]
+#[component(on_insert = run::seed, on_discard = run::stop)]
 pub struct Agent {
     subscription: Subscription,
-    seed: u64,
+    seed: Option<u64>,
     machine: Option<Machine>,
     /// A changed chart, which is swapped in by the next tick.
     next_chart: Option<Arc<Chart>>,
-    inbox: Vec<Order>,
-    answers: Vec<(String, bool)>,
+    held: VecDeque<Step>,
     /// The tasks that were running at the end of the last tick.
     running: Vec<TaskId>,
-}
-
-enum Order {
-    Set(String, Value),
-    Send(String, Vec<(String, Value)>),
-    Goto(String, Goto),
-    Load(Box<Save>),
-    /// What follows is for another chart, and waits until that has loaded.
-    AwaitChart,
 }
 
 impl Agent {
@@ -44,18 +40,18 @@ impl Agent {
     pub fn new(chart: Handle<ChartAsset>) -> Self {
         Self {
             subscription: Subscription::new(chart),
-            seed: 0,
+            seed: None,
             machine: None,
             next_chart: None,
-            inbox: Vec::new(),
-            answers: Vec::new(),
+            held: VecDeque::new(),
             running: Vec::new(),
         }
     }
 
-    /// Seeds its random choices. Agents with the same seed and inputs choose alike.
+    /// Seeds its random choices, in place of [`Seeds`](crate::Seeds). Agents with the same seed and
+    /// inputs choose alike.
     pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
     }
 
     /// Its chart.
@@ -67,7 +63,7 @@ impl Agent {
     /// waits for it.
     pub fn set_chart(&mut self, chart: Handle<ChartAsset>) {
         (self.subscription, self.next_chart) = (Subscription::new(chart), None);
-        self.inbox.extend(self.machine.is_some().then_some(Order::AwaitChart));
+        self.held.extend(self.machine.is_some().then_some(Step::AwaitChart));
     }
 
     /// The machine, for its states, parameters, clips, saves and explanations. It is `None` until
@@ -87,35 +83,40 @@ impl Agent {
         task.is_some_and(|task| self.running.contains(&task.id()))
     }
 
+    /// The run of a task that a tree is waiting for, for [`finish_task`](Self::finish_task).
+    pub fn task_run(&self, task: impl Name) -> Option<TaskRun> {
+        self.machine.as_ref()?.task_run(task).ok()?
+    }
+
     /// Sets a parameter.
     pub fn set(&mut self, param: impl Name, value: impl Into<Value>) {
-        let value = value.into();
         if let Some(machine) = &mut self.machine
-            && self.inbox.is_empty()
-            && self.next_chart.is_none()
+            && self.held.is_empty()
+            && machine.orders().is_empty()
         {
             return machine.set(param, value).unwrap_or_else(|error| error!("{error}"));
         }
-        // A system that sets a value in each frame of a long load leaves only the last.
-        let sets = self.inbox.iter_mut().rev().map_while(|order| match order {
-            Order::Set(name, value) => Some((name, value)),
-            _ => None,
-        });
-        match sets.into_iter().find(|(name, _)| *name == param.name()) {
-            Some((_, earlier)) => *earlier = value,
-            None => self.order(Order::Set(param.name().to_owned(), value)),
-        }
+        self.order(Order::Set { param: param.name().to_owned(), value: value.into() });
     }
 
-    /// Sends an event.
+    /// Sends an event. One that the chart does not know is a mistake.
     pub fn send(&mut self, event: impl Name) {
-        self.order(Order::Send(event.name().to_owned(), Vec::new()));
+        self.send_with(event, NO_DATA);
     }
 
     /// Sends an event with data, such as `&[("damage", 20)]`.
     pub fn send_with(&mut self, event: impl Name, data: &[(impl Name, impl Into<Value> + Copy)]) {
-        let data = data.iter().map(|(field, value)| (field.name().to_owned(), (*value).into()));
-        self.order(Order::Send(event.name().to_owned(), data.collect()));
+        self.order(Order::send(event, data, false));
+    }
+
+    /// Sends an event, if the chart knows it.
+    pub fn offer(&mut self, event: impl Name) {
+        self.offer_with(event, NO_DATA);
+    }
+
+    /// Like [`offer`](Self::offer), for an event with data.
+    pub fn offer_with(&mut self, event: impl Name, data: &[(impl Name, impl Into<Value> + Copy)]) {
+        self.order(Order::send(event, data, true));
     }
 
     /// Changes state, unless it is active already or a lock is in the way.
@@ -125,38 +126,55 @@ impl Agent {
 
     /// Changes state, with options.
     pub fn goto_with(&mut self, state: impl Name, how: Goto) {
-        self.order(Order::Goto(state.name().to_owned(), how));
+        self.order(Order::goto(state.name().to_owned(), how));
     }
 
-    /// Takes on a save from [`Machine::save`]. The markers follow, and no saved state enters.
+    /// Exits every state and aborts every task, as [`Machine::stop`] does.
+    pub fn stop(&mut self) {
+        self.order(Order::Stop);
+    }
+
+    /// Stops it and starts it as new, for a pool, as [`Machine::restart`] does.
+    pub fn restart(&mut self) {
+        self.order(Order::Restart);
+    }
+
+    /// Takes on a [`save`](Self::save). The markers follow. Observers hear
+    /// [`Unloaded`](crate::Unloaded) and [`Loaded`](crate::Loaded) in place of exits and entries.
     pub fn load(&mut self, save: Save) {
-        self.order(Order::Load(Box::new(save)));
+        self.held.push_back(Step::Load(Box::new(save)));
     }
 
-    /// Sets the answer to a game guard, which is `false` until then.
+    /// Answers a game guard from now on, if the chart has it. A guard that is asked before it has
+    /// an answer is a mistake.
     pub fn answer(&mut self, guard: impl Name, answer: bool) {
-        match self.answers.iter_mut().find(|(name, _)| name == guard.name()) {
-            Some((_, earlier)) => *earlier = answer,
-            None => self.answers.push((guard.name().to_owned(), answer)),
+        _ = self.machine.as_mut().map(|machine| machine.answer(guard.name(), answer));
+        if self.is_about_to_jump() {
+            self.order(Order::Answer { guard: guard.name().to_owned(), answer });
         }
     }
 
-    /// Ends a task. Returns `false`, and does nothing, if it is not running: a late result never
-    /// reaches another state's tree.
-    pub fn finish_task(&mut self, task: impl Name, succeeded: bool) -> bool {
+    /// Ends a run of a task. Returns `false`, and does nothing, if that run is over. A task's name
+    /// stands for whichever run of it there is now.
+    pub fn finish_task(&mut self, task: impl TaskRef, succeeded: bool) -> bool {
         let outcome = self.machine.as_mut().map(|machine| machine.finish_task(task, succeeded));
         outcome.is_some_and(|it| it.inspect_err(|error| error!("{error}")) == Ok(true))
     }
 
-    pub(crate) fn machine_mut(&mut self) -> Option<&mut Machine> {
-        self.machine.as_mut()
+    /// Sets a parameter for the orders that wait too.
+    pub(crate) fn feed(&mut self, param: &str, value: Value) -> demeanor::Result<()> {
+        let Some(machine) = &mut self.machine else { return Ok(()) };
+        machine.set(param, value)?;
+        let is_kept = self.next_chart.as_ref().is_none_or(|chart| chart.param(param).is_ok());
+        if is_kept && self.is_about_to_jump() {
+            self.order(Order::Set { param: param.to_owned(), value });
+        }
+        Ok(())
     }
 
-    fn order(&mut self, order: Order) {
-        if self.inbox.len() < limits::WAITING_EVENTS {
-            self.inbox.push(order);
-        } else {
-            warn!("an agent drops an input, since {} are waiting", limits::WAITING_EVENTS);
-        }
+    /// Whether its chart asks this guard, or the one that it is about to take on.
+    pub(crate) fn asks(&self, guard: &str) -> bool {
+        let mut charts = self.machine.iter().map(Machine::chart).chain(&self.next_chart);
+        charts.any(|chart| chart.guards().any(|known| known.is(guard)))
     }
 }

@@ -3,129 +3,142 @@
 use std::sync::Arc;
 
 use bevy_asset::Assets;
-use bevy_ecs::prelude::*;
-use bevy_log::{error, warn};
+use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
 use bevy_time::Time;
-use demeanor::{ActionId, Chart, Cx, GuardId, Host, Machine, Named, TaskId, TaskStatus, What};
+use demeanor::{ActionId, Chart, Cx, Host, Machine, Named, TaskId, TaskStatus, What};
 
-use super::{Agent, Order};
-use crate::{ChartAsset, report::Reporter, subscription::ClipLengths};
+use super::{Agent, inbox::Step};
+use crate::{
+    ChartAsset, Seeds,
+    events::Notice,
+    log::Log,
+    mailbox::{self, Post},
+    subscription::ClipLengths,
+};
+
+pub(super) fn seed(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let wants_seed = world.get::<Agent>(entity).is_some_and(|agent| agent.seed.is_none());
+    let seeds = world.get_resource_mut::<Seeds>().filter(|_| wants_seed);
+    if let Some(seed) = seeds.map(|mut seeds| seeds.draw()) {
+        world.get_mut::<Agent>(entity).into_iter().for_each(|mut agent| agent.seed = Some(seed));
+    }
+}
 
 pub(crate) fn load(
     assets: Res<Assets<ChartAsset>>,
+    mut seeds: ResMut<Seeds>,
     mut agents: Query<(&mut Agent, Option<Ref<ClipLengths>>)>,
 ) {
     for (mut agent, lengths) in &mut agents {
         let Some(chart) = agent.subscription.poll(&assets, lengths) else { continue };
-        match agent.machine {
-            Some(_) => agent.next_chart = Some(chart),
-            None => agent.machine = Some(Machine::with_seed(chart, agent.seed)),
+        if agent.machine.is_some() {
+            agent.next_chart = Some(chart);
+            agent.held.push_back(Step::AwaitChart);
+        } else {
+            let seed = agent.seed.unwrap_or_else(|| seeds.draw());
+            agent.machine = Some(Machine::with_seed(chart, seed));
+            agent.release();
         }
     }
 }
 
-pub(crate) fn tick(time: Res<Time>, mut agents: Query<(Entity, &mut Agent)>, mut out: Reporter) {
+pub(crate) fn tick(
+    time: Res<Time>,
+    mut agents: Query<(Entity, &mut Agent)>,
+    mut post: Post,
+    mut log: Local<Log>,
+) {
+    log.next_frame();
     for (entity, mut agent) in &mut agents {
-        let (next_chart, mut inbox) = (agent.next_chart.take(), std::mem::take(&mut agent.inbox));
+        let who = format_args!("agent {entity}");
+        let send = &mut |notice| post.send(entity, notice);
+        let mut has_jumped = false;
         agent.running.clear();
-        agent.run(entity, next_chart.clone(), &mut out, |machine, game| {
-            let log = |error: demeanor::Error| error!("agent {entity}: {error}");
-            game.work_off(&mut inbox, machine);
-            if let Some(chart) = next_chart {
-                machine.reload(chart, game).map(drop).unwrap_or_else(log);
-                // A state that is kept under a new name neither exits nor enters.
-                game.has_stale_markers = true;
-                inbox.retain(|order| !matches!(order, Order::AwaitChart));
-                game.work_off(&mut inbox, machine);
-            }
-            machine.tick(time.delta(), game).unwrap_or_else(log);
-        });
-        agent.inbox = inbox;
+        while let Some(step) = {
+            agent.release();
+            agent.run(entity, send, |machine, game| log.error(who, machine.carry_out_orders(game)));
+            agent.next_jump()
+        } {
+            has_jumped = true;
+            let next_chart = agent.next_chart.clone();
+            agent.run(entity, send, |machine, game| match (&step, next_chart) {
+                (Step::Load(save), _) => log.losses(who, machine.load(save, game)),
+                (_, Some(chart)) => log.losses(who, machine.reload(chart, game)),
+                _ => {}
+            });
+            agent.next_chart.take_if(|_| matches!(step, Step::AwaitChart));
+        }
+        agent.run(entity, send, |machine, game| log.error(who, machine.tick(time.delta(), game)));
+        if has_jumped {
+            post.mark_anew(entity);
+        }
     }
+}
+
+/// Stops an agent that is despawned, removed or replaced.
+pub(super) fn stop(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let mut notices = Vec::new();
+    if let Some(mut agent) = world.get_mut::<Agent>(entity) {
+        agent.run(entity, &mut |notice| notices.push(notice), |machine, game| {
+            Log::default().error(format_args!("agent {entity}"), machine.stop(game))
+        });
+    }
+    notices.into_iter().for_each(|notice| mailbox::send(&mut world, entity, notice));
+    mailbox::deliver_all(&mut world, entity);
 }
 
 impl Agent {
     /// Lends out the machine, if there is one yet, with a host that reports what it does.
-    pub(crate) fn run(
+    pub(crate) fn run<T>(
         &mut self,
         entity: Entity,
-        next_chart: Option<Arc<Chart>>,
-        out: &mut Reporter,
-        call: impl FnOnce(&mut Machine, &mut Game),
+        send: &mut dyn FnMut(Notice),
+        call: impl FnOnce(&mut Machine, &mut Game) -> T,
     ) {
-        let Self { machine: Some(machine), answers, running, .. } = self else { return };
+        let Self { machine: Some(machine), next_chart, running, .. } = self else { return };
         let chart = Arc::clone(machine.chart());
-        let charts = &[next_chart.unwrap_or_else(|| Arc::clone(&chart)), chart];
-        let mut game = Game { entity, charts, answers, running, out, has_stale_markers: false };
-        call(machine, &mut game);
-        if game.has_stale_markers {
-            out.mark_anew(entity, |state| machine.is_in(state));
-        }
+        call(machine, &mut Game { entity, chart, next_chart, running, send });
     }
 }
 
 /// The world, as one agent's machine sees it.
-pub(crate) struct Game<'a, 'w, 's> {
+pub(crate) struct Game<'a> {
     entity: Entity,
-    charts: &'a [Arc<Chart>],
-    answers: &'a [(String, bool)],
+    chart: Arc<Chart>,
+    next_chart: &'a Option<Arc<Chart>>,
     running: &'a mut Vec<TaskId>,
-    out: &'a mut Reporter<'w, 's>,
-    has_stale_markers: bool,
+    send: &'a mut dyn FnMut(Notice),
 }
 
-impl Game<'_, '_, '_> {
-    fn work_off(&mut self, inbox: &mut Vec<Order>, machine: &mut Machine) {
-        let end = inbox.iter().position(|order| matches!(order, Order::AwaitChart));
-        for order in inbox.drain(..end.unwrap_or(inbox.len())) {
-            if let Err(error) = self.carry_out(order, machine) {
-                error!("agent {}: {error}", self.entity);
-            }
-        }
-    }
-
-    fn carry_out(&mut self, order: Order, machine: &mut Machine) -> demeanor::Result<()> {
-        match order {
-            Order::Set(param, value) => machine.set(param, value),
-            Order::Goto(state, how) => machine.goto_with(state, how, self).map(drop),
-            Order::Send(event, data) => {
-                if let Err(error) = machine.chart().event(event.as_str()) {
-                    warn!("agent {}: {error}", self.entity);
-                    return Ok(());
-                }
-                machine.send_with(event, &data, self).map(drop)
-            }
-            Order::Load(save) => {
-                let adjustments = machine.load(&save, self)?;
-                adjustments.iter().for_each(|it| warn!("agent {}: {it}", self.entity));
-                self.out.mark_anew(self.entity, |state| machine.is_in(state));
-                Ok(())
-            }
-            Order::AwaitChart => Ok(()),
-        }
-    }
-
-    fn report(&mut self, what: What) {
-        self.out.report(self.entity, what, self.charts);
+impl Game<'_> {
+    fn report(&mut self, what: What, cx: &Cx) {
+        Notice::new(self.entity, what, cx.task_run(), &self.chart).map(&mut self.send);
     }
 }
 
-impl Host for Game<'_, '_, '_> {
+impl Host for Game<'_> {
     fn enter(&mut self, cx: &mut Cx) {
-        self.report(What::Entered(cx.state()));
+        self.report(What::Entered(cx.state()), cx);
     }
 
     fn exit(&mut self, cx: &mut Cx) {
-        self.has_stale_markers |= self.out.is_marked(cx.state());
-        self.report(What::Exited(cx.state()));
+        self.report(What::Exited(cx.state()), cx);
     }
 
-    fn action(&mut self, action: Named<ActionId>, _: &mut Cx) {
-        self.report(What::Action(action));
+    fn loaded(&mut self, cx: &mut Cx) {
+        self.report(What::Loaded(cx.state()), cx);
     }
 
-    fn start_task(&mut self, task: Named<TaskId>, _: &mut Cx) {
-        self.report(What::TaskStarted(task));
+    fn unloaded(&mut self, cx: &mut Cx) {
+        self.report(What::Unloaded(cx.state()), cx);
+    }
+
+    fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
+        self.report(What::Action(action), cx);
+    }
+
+    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.report(What::TaskStarted(task), cx);
     }
 
     fn tick_task(&mut self, task: Named<TaskId>, _: &mut Cx) -> TaskStatus {
@@ -133,14 +146,22 @@ impl Host for Game<'_, '_, '_> {
         TaskStatus::Running
     }
 
-    fn abort_task(&mut self, task: Named<TaskId>, _: &mut Cx) {
+    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
         if let Some(position) = self.running.iter().position(|&running| running == task.id()) {
             self.running.swap_remove(position);
         }
-        self.report(What::TaskAborted(task));
+        self.report(What::TaskAborted(task), cx);
     }
 
-    fn guard(&self, guard: Named<GuardId>) -> bool {
-        self.answers.iter().any(|(name, answer)| *answer && name == guard.name())
+    fn task_loaded(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.report(What::TaskLoaded(task), cx);
+    }
+
+    fn task_unloaded(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.report(What::TaskUnloaded(task), cx);
+    }
+
+    fn reloaded(&mut self, _: &Chart) {
+        self.next_chart.iter().for_each(|chart| self.chart = Arc::clone(chart));
     }
 }

@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_demeanor::{demeanor::Value, prelude::*};
 
-use crate::{Distance, ENEMY, Rushing, app, log_after, observed, support::*};
+use crate::{Distance, ENEMY, Log, Rushing, app, log_after, observed, support::*};
 
 fn spawn(app: &mut App, yaml: &str) -> Entity {
     let chart = chart(app, yaml);
@@ -79,10 +79,11 @@ fn a_loaded_save_moves_the_markers_and_enters_nothing() {
     log_after(&mut app, 50);
     let save = agent(&mut app, first).machine().unwrap().save();
     app.world_mut().despawn(first);
+    assert_eq!(log_after(&mut app, 0), "-rush*");
 
     let second = spawn(&mut app, ENEMY);
     agent(&mut app, second).load(save);
-    assert_eq!(log_after(&mut app, 49), "");
+    assert_eq!(log_after(&mut app, 49), "=rush*");
     assert!(app.world().get::<Rushing>(second).is_some());
     assert_eq!(log_after(&mut app, 1), "-rush* +rest");
 }
@@ -109,8 +110,103 @@ fn an_observer_may_despawn_the_agent() {
         }
     });
     agent(&mut app, enemy).send("alarm");
-    assert_eq!(log_after(&mut app, 2), "+idle -idle +rush shout");
+    assert_eq!(log_after(&mut app, 2), "+idle -idle +rush shout -rush");
     assert!(app.world().get_entity(enemy).is_err());
+}
+
+#[test]
+fn an_agent_stops_while_its_entity_has_its_components_even_if_it_is_disabled() {
+    let mut app = app();
+    let enemy = spawn(&mut app, "states: { rush: { tree: { task: run }, exit: release } }");
+    app.world_mut().entity_mut(enemy).insert(Distance(3.0));
+    app.add_observer(
+        |it: On<Action>, all: Query<&Distance, Allow<Disabled>>, mut log: ResMut<Log>| {
+            log.0.push(all.get(it.entity).unwrap().0.to_string());
+        },
+    );
+    log_after(&mut app, 1);
+    app.world_mut().entity_mut(enemy).insert(Disabled);
+    app.world_mut().despawn(enemy);
+    let log = log_after(&mut app, 0);
+    assert!(log.starts_with("-rush !run") && log.contains("release") && log.contains('3'), "{log}");
+}
+
+const SENTRY: &str = "
+params: { dist: 30.0 }
+states:
+  idle: { transitions: [{ on: alarm, if: sees() and dist < 10, to: rush }] }
+  rush:";
+
+#[test]
+fn waiting_orders_and_answers_are_saved() {
+    let mut app = app();
+    let first = spawn(&mut app, SENTRY);
+    log_after(&mut app, 1);
+    let mut brain = agent(&mut app, first);
+    brain.answer("sees", true);
+    brain.offer("unheard-of");
+    brain.set("dist", 1.0);
+    brain.send("alarm");
+    let save = brain.machine().unwrap().save();
+    app.world_mut().despawn(first);
+    let second = spawn(&mut app, SENTRY);
+    agent(&mut app, second).load(save.clone());
+    assert_eq!(agent(&mut app, second).save(), Some(save));
+    assert_eq!(log_after(&mut app, 1), "-idle =idle -idle +rush*");
+}
+
+#[test]
+fn a_restarted_agent_is_fed_and_answered_before_it_starts() {
+    let mut app = app();
+    app.add_guard("sees", |_: In<Entity>| true);
+    let sentry = spawn(&mut app, &SENTRY.replace("on: alarm, ", ""));
+    app.world_mut().entity_mut(sentry).insert(Distance(1.0));
+    log_after(&mut app, 1);
+    agent(&mut app, sentry).restart();
+    assert_eq!(log_after(&mut app, 1), "-rush* +idle -idle +rush*");
+}
+
+#[test]
+fn seeds_differ_unless_the_plugin_fixes_them_and_a_rollback_repeats_them() {
+    let seed_of_next = |app: &mut App| {
+        let enemy = spawn(app, ENEMY);
+        app.update();
+        agent(app, enemy).machine().unwrap().seed()
+    };
+    let fixed =
+        || app_in(env!("CARGO_MANIFEST_DIR").as_ref(), DemeanorPlugin::default().with_seed(7));
+    let (mut first, mut second) = (fixed(), fixed());
+    let seeds = *first.world().resource::<Seeds>();
+    let drawn = [seed_of_next(&mut first), seed_of_next(&mut first)];
+    first.insert_resource(seeds);
+    assert_eq!([seed_of_next(&mut first), seed_of_next(&mut second)], [drawn[0]; 2]);
+    assert!(drawn[0] != drawn[1] && seed_of_next(&mut app()) != seed_of_next(&mut app()));
+}
+
+/// What Bevy logs in some frames.
+fn logged(app: &mut App, count: usize) -> String {
+    use bevy::{ecs::schedule::SingleThreadedExecutor, log};
+    app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let subscriber = log::tracing_subscriber::fmt().with_writer(file.reopen().unwrap()).finish();
+    log::tracing::subscriber::with_default(subscriber, || frames(app, count));
+    std::fs::read_to_string(file).unwrap()
+}
+
+#[test]
+fn losses_unanswered_guards_and_failing_systems_are_logged_once() {
+    let mut app = app();
+    app.add_guard("hears", |_: In<Entity>, _: Single<&Distance>| true);
+    let [old, new] =
+        ["states: { gone: }", "states: { a: { transitions: [{ if: hears() or sees(), to: a }] } }"]
+            .map(|yaml| chart(&mut app, yaml));
+    let agents = [(); 2].map(|()| app.world_mut().spawn(Agent::new(old.clone())).id());
+    app.update();
+    agents.into_iter().for_each(|it| agent(&mut app, it).set_chart(new.clone()));
+    let text = logged(&mut app, 5);
+    let counts = ["dropped the state `gone`", "guard `sees()`", "the guard `hears`"]
+        .map(|it| text.matches(it).count());
+    assert_eq!(counts, [1; 3], "{text}");
 }
 
 #[test]

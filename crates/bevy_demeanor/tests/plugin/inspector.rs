@@ -10,6 +10,8 @@ use crate::{ENEMY, log_after, observed, support::*};
 
 fn ask(app: &App, request: &str, body: &str) -> String {
     let mut stream = TcpStream::connect(app.world().resource::<Inspection>().address()).unwrap();
+    let url = app.world().resource::<Inspection>().url();
+    let request = request.replacen('/', &format!("/{}/", url.split('/').nth(3).unwrap()), 1);
     let head = "HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length";
     write!(stream, "{request} {head}: {}\r\n\r\n{body}", body.len()).unwrap();
     let mut response = String::new();

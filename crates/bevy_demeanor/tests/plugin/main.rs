@@ -16,7 +16,7 @@ struct Rushing;
 #[derive(Component)]
 struct Distance(f32);
 
-/// What observers saw: `+entered -exited action >started !aborted`, with `*` while `Rushing`.
+/// What observers saw: `+entered -exited action >started !aborted =loaded ~unloaded`, with `*` while `Rushing`.
 #[derive(Resource, Default)]
 struct Log(Vec<String>);
 
@@ -43,6 +43,7 @@ fn observed(mut app: App) -> App {
         )*};
     }
     log!(Entered "+" state, Exited "-" state, Action "" action, TaskStarted ">" task, TaskAborted "!" task);
+    log!(Loaded "=" state, Unloaded "~" state, TaskLoaded "=" task, TaskUnloaded "~" task);
     app.init_resource::<Log>()
         .add_state_marker::<Rushing>("rush")
         .feed_param("dist", |distance: &Distance| distance.0);

@@ -1,0 +1,84 @@
+//! What an agent has been asked to do, until its next tick.
+//!
+//! Orders wait in the machine, where its saves find them. They are held back here while there is no
+//! machine yet, or while a load or another chart has to come first.
+
+use bevy_log::warn;
+use demeanor::{Save, limits, tooling::Order};
+
+use super::Agent;
+
+pub(super) enum Step {
+    Order(Order),
+    Load(Box<Save>),
+    /// What follows is for another chart, and waits until that has loaded.
+    AwaitChart,
+}
+
+impl Agent {
+    /// A save of the machine, with all that it has been asked and has not done yet. It is `None`
+    /// while there is neither a machine nor a save that waits to be loaded.
+    pub fn save(&self) -> Option<Save> {
+        self.held.iter().fold(self.machine.as_ref().map(|it| it.save()), |save, step| match step {
+            Step::Order(order) => Some(save?.with_orders([order.clone()])),
+            Step::Load(save) => Some((**save).clone()),
+            Step::AwaitChart => save,
+        })
+    }
+
+    pub(super) fn order(&mut self, order: Order) {
+        let mut waiting = self.machine.as_mut().map(|machine| machine.orders());
+        let count = self.held.len() + waiting.as_ref().map_or(0, |orders| orders.len());
+        let is_held = !self.held.is_empty() || waiting.is_none();
+        // A system that writes a value in each frame of a long load leaves only the last.
+        let held = self.held.iter_mut().rev().map_while(|step| match step {
+            Step::Order(order) => Some(order),
+            _ => None,
+        });
+        let in_machine = waiting.iter_mut().filter(|_| !is_held).flat_map(|it| it.iter_mut().rev());
+        let mut writes = held.chain(in_machine).take_while(|it| written_by(it).is_some());
+        match writes.find(|earlier| written_by(earlier) == written_by(&order)) {
+            Some(earlier) => *earlier = order,
+            None if count >= limits::WAITING_EVENTS => {
+                warn!("an agent drops an input, since {} are waiting", limits::WAITING_EVENTS);
+            }
+            None if is_held => self.held.push_back(Step::Order(order)),
+            None => waiting.into_iter().for_each(|orders| orders.push(order.clone())),
+        }
+    }
+
+    /// Whether what is written to the machine now may be undone before its next tick.
+    pub(super) fn is_about_to_jump(&mut self) -> bool {
+        let restarts = |orders: &Vec<Order>| orders.iter().any(|it| matches!(it, Order::Restart));
+        !self.held.is_empty() || self.machine.as_mut().is_none_or(|it| restarts(it.orders()))
+    }
+
+    /// Hands the machine the orders that nothing has to come before.
+    pub(super) fn release(&mut self) {
+        let Some(machine) = &mut self.machine else { return };
+        while let Some(Step::Order(order)) =
+            self.held.pop_front_if(|it| matches!(it, Step::Order(_)))
+        {
+            machine.orders().push(order);
+        }
+    }
+
+    /// Takes the load or the change of chart that is due, if any is.
+    pub(super) fn next_jump(&mut self) -> Option<Step> {
+        let can_go = |step: &mut Step| matches!(step, Step::Load(_)) || self.next_chart.is_some();
+        let step = self.machine.as_ref().and_then(|_| self.held.pop_front_if(can_go))?;
+        if let Step::AwaitChart = step {
+            self.held.retain(|step| !matches!(step, Step::AwaitChart));
+        }
+        Some(step)
+    }
+}
+
+/// The parameter or the guard that an order writes.
+fn written_by(order: &Order) -> Option<(bool, &str)> {
+    match order {
+        Order::Set { param, .. } => Some((false, param)),
+        Order::Answer { guard, .. } => Some((true, guard)),
+        _ => None,
+    }
+}

@@ -1,0 +1,29 @@
+use bevy_ecs::prelude::*;
+use demeanor::tooling::{fresh_seed, next_seed};
+
+/// Where each new [`Agent`](crate::Agent) and [`AgentCrowd`](crate::AgentCrowd) gets its seed, in
+/// the order in which they are spawned. A rollback copies it and puts it back.
+///
+/// It is another in each run of the game, unless [the plugin](crate::DemeanorPlugin::with_seed)
+/// fixes it.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Seeds(u64);
+
+impl Seeds {
+    /// The seeds that follow from this one, the same on every computer.
+    pub fn new(seed: u64) -> Self {
+        Self(next_seed(seed))
+    }
+
+    /// Takes the next seed.
+    pub fn draw(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(1);
+        next_seed(self.0)
+    }
+}
+
+impl Default for Seeds {
+    fn default() -> Self {
+        Self::new(fresh_seed())
+    }
+}
