@@ -47,6 +47,7 @@
  * @property {{agents: number, counts: number[], followed: number?}?} census
  * @property {Problem[]?} problems Null in a game.
  * @property {string?} failure
+ * @property {string[]} losses What the latest load or reload did not keep.
  * @property {Frame?} frame
  *
  * @typedef {{do: string} & Record<string, unknown>} Command
@@ -62,7 +63,7 @@ export function address(path, query) {
 /** @param {string} url @param {RequestInit} [options] */
 async function ask(url, options) {
   const response = await fetch(url, options);
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new Error(await response.text(), { cause: response.status });
   return response;
 }
 

@@ -151,8 +151,11 @@ for (;;) {
     await refresh();
   } catch (error) {
     console.warn(error);
-    say(find("#status"), "Not connected. Trying again…");
-    // A game that starts again numbers its charts and frames anew.
+    const isRefused = error instanceof Error && error.cause === 403;
+    say(
+      find("#status"),
+      isRefused ? "The game has started again. Open its new address." : "Not connected. Trying again…",
+    );
     [chart, past, pause] = [null, null, RETRY_MS];
   }
   await new Promise((wake) => setTimeout(wake, pause));

@@ -83,6 +83,9 @@ export function showProblems(chart, view) {
   const problems = view.problems ?? chart.problems;
   const [fatal, findings] = [true, false].map((isFatal) => problems.filter((it) => it.isFatal === isFatal));
   showSection("problems", findings, () => findings.map(problemNote));
+  showSection("losses", view.losses, () =>
+    view.losses.map((loss) => note("warning", html("p", {}, ...withCode(loss)), [])),
+  );
   const alert = find("#alert");
   show(alert, [fatal, view.failure], () => [
     ...(fatal.length > 0 ? [html("strong", {}, "The edit did not load. The old chart runs on.")] : []),

@@ -24,13 +24,20 @@ pub(crate) struct Frame {
     pub last_move: Option<(usize, usize)>,
 }
 
-/// The answer to each of a chart's game guards.
+/// The answer to each of a chart's game guards, if it has one.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Answers(pub Vec<bool>);
+pub(crate) struct Answers(pub Vec<Option<bool>>);
+
+impl Answers {
+    pub fn of(machine: &Machine, host: &impl Host) -> Self {
+        let guards = machine.chart().guards();
+        Self(guards.map(|guard| machine.answer_of(guard, host).ok().flatten()).collect())
+    }
+}
 
 impl Host for Answers {
-    fn guard(&self, guard: Named<GuardId>) -> bool {
-        self.0.get(guard.index()) == Some(&true)
+    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
+        *self.0.get(guard.index())?
     }
 }
 

@@ -44,9 +44,9 @@ impl Inspector {
         self.server.address
     }
 
-    /// The address to open in a browser.
+    /// The address to open in a browser. It has a secret in it, which is new in each run.
     pub fn url(&self) -> String {
-        format!("http://{}/", self.address())
+        format!("http://{}/{}/", self.address(), self.server.secret)
     }
 
     /// What to multiply this frame's time by, for a game that lets the page pause, step and slow
@@ -74,8 +74,7 @@ impl Inspector {
         self.watch(name, machine, &mut host);
     }
 
-    /// Shows a crowd, of which the page follows one agent. Call it once the game has read the
-    /// tick's `happenings`, since what the page asks for starts a new list.
+    /// Shows a crowd, of which the page follows one agent. It marks no happening as read.
     pub fn watch_crowd(&self, name: &str, crowd: &mut Crowd) {
         let Some(pokes) = self.pokes_for(name) else { return };
         let (followed, wants_census) = {
@@ -106,14 +105,10 @@ impl Inspector {
         let Some((agent, Ok(machine))) = agent.map(|agent| (agent, crowd.machine(agent))) else {
             return;
         };
-        let answers =
-            machine.chart().guards().map(|guard| crowd.answer_of(agent, guard) == Ok(true));
         let mut session = self.session.lock();
-        // A game that skips its ticks while it is paused shows the same list again.
-        let list = (crowd.time(), crowd.happenings().len(), machine.checksum());
-        let is_new = session.last_list.replace(list) != Some(list);
-        let piece = if is_new { piece_of(crowd, agent) } else { Piece::default() };
-        session.record(name, &machine, Answers(answers.collect()), piece);
+        let piece = piece_of(crowd, agent, &mut session.happenings_seen);
+        session.record(name, &machine, Answers::of(&machine, &()), piece);
+        crowd.jumps().1.clone_into(&mut session.losses);
         drop(session);
         pokes.iter().for_each(|poke| self.report(poke.apply_in(crowd, agent)));
     }
@@ -125,7 +120,7 @@ impl Inspector {
     }
 
     pub(crate) fn record(&self, name: &str, machine: &mut Machine, host: &impl Host) {
-        let answers = Answers(machine.chart().guards().map(|guard| host.guard(guard)).collect());
+        let answers = Answers::of(machine, host);
         let piece = machine.take_piece();
         self.session.lock().record(name, machine, answers, piece);
     }
@@ -137,10 +132,11 @@ impl Inspector {
     }
 }
 
-/// What one agent did in a crowd's last tick.
-fn piece_of(crowd: &Crowd, agent: AgentId) -> Piece {
+/// What one agent has done since a crowd was last shown.
+fn piece_of(crowd: &Crowd, agent: AgentId, seen: &mut u64) -> Piece {
     let (mut piece, mut exited, mut entered) = (Piece::default(), Vec::new(), Vec::new());
-    for happening in crowd.happenings().filter(|happening| happening.agent == agent) {
+    let news = crowd.journal().news(crowd.chart(), seen);
+    for happening in news.filter(|happening| happening.agent == agent) {
         let (verb, subject) = match happening.what {
             What::Entered(state) => {
                 entered.push(state.index());

@@ -101,6 +101,7 @@ impl Player<'_> {
             Poke::Restart => {
                 self.machine = Machine::with_seed(Arc::clone(&self.chart), self.seed);
                 self.inspector.session.lock().history.clear();
+                self.inspector.session.lock().losses.clear();
                 self.machine.take_piece();
                 self.machine.start(&mut self.page)
             }
@@ -114,8 +115,8 @@ impl Player<'_> {
         let Some(frame) = self.inspector.session.lock().history.rewind(frame) else {
             return Ok(());
         };
-        let true_guards =
-            frame.machine.chart().guards().filter(|&guard| frame.answers.guard(guard));
+        let guards = frame.machine.chart().guards();
+        let true_guards = guards.filter(|&guard| frame.answers.try_guard(guard) == Some(true));
         (self.machine, self.page) =
             (frame.machine.clone(), Page(true_guards.map(|it| it.to_string()).collect()));
         self.machine.take_piece();

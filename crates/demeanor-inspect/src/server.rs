@@ -12,9 +12,10 @@ use axum::{
     extract::{Query, Request, State},
     http::{HeaderMap, StatusCode, header},
     middleware::{self, Next},
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
     routing::{get, post},
 };
+use constant_time_eq::constant_time_eq;
 use demeanor_formats::Format;
 use serde::Deserialize;
 use serde_json::json;
@@ -48,6 +49,8 @@ const PAGE: [(&str, &str); 11] = page!(
 
 pub(crate) struct Server {
     pub address: SocketAddr,
+    /// The first part of every path. Other programs on this computer cannot guess it.
+    pub secret: Arc<str>,
     /// Dropping the sender ends the thread.
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
@@ -65,6 +68,8 @@ impl Server {
         })?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
+        let secret: Arc<str> =
+            format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?).into();
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(2)
@@ -73,13 +78,13 @@ impl Server {
         let entered = runtime.enter();
         let listener = tokio::net::TcpListener::from_std(listener)?;
         drop(entered);
-        runtime.spawn(axum::serve(listener, router(session)).into_future());
+        runtime.spawn(axum::serve(listener, router(session, &secret)).into_future());
         let (stop, stopped) = oneshot::channel();
         let thread = thread::Builder::new().name("inspector".to_owned()).spawn(move || {
             _ = runtime.block_on(stopped);
             runtime.shutdown_background();
         })?;
-        Ok(Self { address, running: Some((stop, thread)) })
+        Ok(Self { address, secret, running: Some((stop, thread)) })
     }
 }
 
@@ -93,7 +98,7 @@ impl Drop for Server {
     }
 }
 
-fn router(session: Shared) -> Router {
+fn router(session: Shared, secret: &Arc<str>) -> Router {
     let api = Router::new()
         .route("/api/view", get(view))
         .route("/api/chart", get(chart))
@@ -110,7 +115,10 @@ fn router(session: Shared) -> Router {
         router
             .route(path.trim_end_matches("index.html"), get(([(header::CONTENT_TYPE, kind)], text)))
     });
-    with_page.layer(middleware::from_fn(keep_out_strangers)).with_state(session)
+    Router::new()
+        .nest("/{secret}/", with_page)
+        .layer(middleware::from_fn_with_state(Arc::clone(secret), keep_out_strangers))
+        .with_state(session)
 }
 
 /// Any web page can send requests to this computer, also under a name of its own that leads here.
@@ -126,15 +134,27 @@ fn is_from_own_page(headers: &HeaderMap) -> bool {
     is_own && text(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
 }
 
-async fn keep_out_strangers(request: Request, next: Next) -> Response {
+async fn keep_out_strangers(
+    State(secret): State<Arc<str>>,
+    request: Request,
+    next: Next,
+) -> Response {
     if !is_from_own_page(request.headers()) {
         return (StatusCode::FORBIDDEN, "the inspector answers only its own page, on localhost")
             .into_response();
+    }
+    let given = request.uri().path().split('/').nth(1).unwrap_or_default();
+    if !constant_time_eq(given.as_bytes(), secret.as_bytes()) {
+        let advice = "Open the whole address that the game printed. It is new in each run.";
+        return (StatusCode::FORBIDDEN, advice).into_response();
+    } else if request.uri().path().len() == secret.len() + 1 {
+        return Redirect::temporary(&format!("/{secret}/")).into_response();
     }
     let headers = [
         (header::CONTENT_SECURITY_POLICY, "default-src 'self'; frame-ancestors 'none'"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-store"),
+        (header::REFERRER_POLICY, "same-origin"),
     ];
     (headers, next.run(request).await).into_response()
 }
@@ -163,7 +183,7 @@ async fn view(State(session): State<Shared>, Query(wanted): Query<Wanted>) -> Re
     let frame = wanted
         .find(&session)
         .map(|(frames, position)| view::view(&frames, position, wanted.why.as_deref()));
-    let ((names, selected), playback, census, problems, failure) = {
+    let ((names, selected), playback, census, problems, failure, losses) = {
         let mut it = session.lock();
         (
             it.roll_call(),
@@ -171,11 +191,12 @@ async fn view(State(session): State<Shared>, Query(wanted): Query<Wanted>) -> Re
             it.census.clone(),
             it.problems.clone(),
             it.failure.clone(),
+            it.losses.clone(),
         )
     };
     Json(json!({
         "names": names, "selected": selected, "playback": playback, "census": census,
-        "problems": problems, "failure": failure, "frame": frame,
+        "problems": problems, "failure": failure, "losses": losses, "frame": frame,
     }))
     .into_response()
 }

@@ -43,8 +43,10 @@ pub(crate) struct Session {
     pub census: Option<Census>,
     /// Whether the page has asked since the census was taken.
     pub wants_census: bool,
-    /// The clock, the number of happenings and the followed agent when a crowd was last shown.
-    pub last_list: Option<(Duration, usize, u64)>,
+    /// How far a crowd's happenings have been shown.
+    pub happenings_seen: u64,
+    /// What the latest load or reload did not keep.
+    pub losses: Vec<String>,
     /// What is known of the chart's file, in `play`.
     pub problems: Option<Vec<Problem>>,
     /// Why the latest poke or tick failed.
@@ -151,6 +153,7 @@ impl Session {
                 (self.selected, self.census) = (Some(name), None);
                 self.playback.breakpoints.clear();
                 self.pokes.clear();
+                (self.happenings_seen, self.losses) = Default::default();
                 self.history.clear();
             }
             Command::Pause => playback.is_paused = true,
@@ -191,9 +194,13 @@ impl Session {
 
     pub fn record(&mut self, name: &str, machine: &Machine, answers: Answers, piece: Piece) {
         // The page may have chosen another since the game asked.
-        let frame = (self.selected.as_deref() == Some(name))
-            .then(|| self.history.push(machine, answers, piece));
-        let Some(frame) = frame.flatten() else { return };
+        if self.selected.as_deref() != Some(name) {
+            return;
+        }
+        if let Some(adjustments) = &piece.adjustments {
+            self.losses = adjustments.iter().map(ToString::to_string).collect();
+        }
+        let Some(frame) = self.history.push(machine, answers, piece) else { return };
         let playback = &mut self.playback;
         let mut entries = frame.piece.notes.iter().filter(|note| note.verb == Verb::Enter);
         if playback.hit.is_none()

@@ -41,7 +41,7 @@ pub(crate) fn view(frames: &[Arc<Frame>], position: usize, why: Option<&str>) ->
         "isFinished": machine.is_finished(),
         "active": machine.active().map(|it| (it.index(), machine.time_in(it).unwrap_or_default().as_secs_f64())).collect::<Vec<_>>(),
         "params": params.collect::<Vec<_>>(),
-        "guards": answers.0,
+        "guards": answers.0.iter().map(|&answer| answer == Some(true)).collect::<Vec<_>>(),
         "tasks": machine.running_tasks().into_iter().map(Named::name).collect::<Vec<_>>(),
         "lastMove": last_move,
         "timers": progress.timers,

@@ -5,17 +5,24 @@ use std::{
     net::TcpStream,
 };
 
-use demeanor::{Chart, Machine, from};
+use demeanor::{Chart, Crowd, Machine, from};
 use demeanor_inspect::Inspector;
 use serde_json::{Value, json};
 
 fn ask(inspector: &Inspector, request: &str, body: &str) -> String {
+    let url = inspector.url();
+    let secret = url.split('/').nth(3).unwrap();
+    let response = ask_plainly(inspector, &request.replacen('/', &format!("/{secret}/"), 1), body);
+    response.split_once("\r\n\r\n").unwrap().1.to_owned()
+}
+
+fn ask_plainly(inspector: &Inspector, request: &str, body: &str) -> String {
     let mut stream = TcpStream::connect(inspector.address()).unwrap();
     let head = "HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length";
     write!(stream, "{request} {head}: {}\r\n\r\n{body}", body.len()).unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
-    response.split_once("\r\n\r\n").unwrap().1.to_owned()
+    response
 }
 
 fn view(inspector: &Inspector) -> Value {
@@ -61,6 +68,50 @@ fn the_games_own_recording_goes_on_and_a_bad_poke_is_only_shown() {
     let own = demeanor_formats::script(&lamp.stop_recording().unwrap());
     assert!(own.ends_with("send flip\nexpect /on\n"));
     assert_eq!(ask(&inspector, "GET /history.script", ""), own);
+}
+
+#[test]
+fn nothing_is_read_or_poked_without_the_secret_of_this_run() {
+    let (inspector, other) = (Inspector::on_port(0).unwrap(), Inspector::on_port(0).unwrap());
+    let mut lamp = lamp();
+    lamp.start(&mut ()).unwrap();
+    inspector.watch("lamp", &mut lamp, &mut ());
+    let (url, other_url) = (inspector.url(), other.url());
+    let [own, wrong] = [&url, &other_url].map(|url| url.split('/').nth(3).unwrap());
+    for start in ["", "/", &format!("/{wrong}"), &format!("/{}", &own[1..])] {
+        for path in ["/", "/api/view", "/api/chart", "/history.script", "/chart.yaml"] {
+            let response = ask_plainly(&inspector, &format!("GET {start}{path}"), "");
+            assert!(response.contains(" 403 ") && !response.contains(own), "{response}");
+        }
+        let flip = r#"{"do": "send", "event": "flip", "data": {}}"#;
+        assert!(ask_plainly(&inspector, &format!("POST {start}/api/do"), flip).contains(" 403 "));
+    }
+    inspector.watch("lamp", &mut lamp, &mut ());
+    assert!(lamp.is_in("off"));
+    assert!(ask(&inspector, "GET /", "").contains("<title>"));
+}
+
+#[test]
+fn what_a_reload_lost_is_shown() {
+    let (inspector, mut lamp) = (Inspector::on_port(0).unwrap(), lamp());
+    lamp.send("flip", &mut ()).unwrap();
+    inspector.watch("lamp", &mut lamp, &mut ());
+    lamp.reload(Chart::builder().state("off").build().unwrap(), &mut ()).unwrap();
+    inspector.watch("lamp", &mut lamp, &mut ());
+    assert!(view(&inspector)["losses"].to_string().contains("dropped the state `on`"));
+}
+
+#[test]
+fn a_watched_crowd_keeps_its_happenings_for_the_game_and_shows_each_once() {
+    let inspector = Inspector::on_port(0).unwrap();
+    let mut crowd = Crowd::new(lamp().chart().clone());
+    crowd.spawn();
+    for _ in 0..3 {
+        crowd.tick(0.1).unwrap();
+        inspector.watch_crowd("lamps", &mut crowd);
+    }
+    assert_eq!(view(&inspector)["frame"]["log"].as_array().unwrap().len(), 1);
+    assert_eq!(crowd.happenings().count(), 1);
 }
 
 #[test]
