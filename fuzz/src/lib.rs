@@ -41,7 +41,7 @@ fn write_and_read(def: &ChartDef, format: Format) {
 
 /// Stops at the first endless loop, which is an error that any chart may have.
 fn run_alone_and_in_a_crowd(chart: &Arc<Chart>) -> Option<()> {
-    let mut crowd = Crowd::new(Arc::clone(chart));
+    let mut crowd = Crowd::with_seed(Arc::clone(chart), 0);
     let agent = crowd.spawn();
     let mut machine = crowd.machine(agent).ok()?;
     for round in 0..4 {

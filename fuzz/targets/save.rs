@@ -8,7 +8,7 @@ use demeanor_formats::Source;
 use demeanor_fuzz::{CHART, use_machine};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut machine = Machine::new(Arc::clone(&CHART));
+    let mut machine = Machine::with_seed(Arc::clone(&CHART), 0);
     match Source::new("save.json", text).read_save() {
         Ok(save) if machine.load(&save, &mut ()).is_ok() => {
             for dt in [0.0, 0.5, 10.0] {
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         outcome => assert!(outcome.err().is_none_or(|error| !error.to_string().is_empty())),
     }
 
-    let mut crowd = Crowd::new(Arc::clone(&CHART));
+    let mut crowd = Crowd::with_seed(Arc::clone(&CHART), 0);
     if serde_json::from_str(text).is_ok_and(|save| crowd.load(&save).is_ok()) {
         crowd.spawn();
         _ = (crowd.tick(0.5), crowd.broadcast("stun"), crowd.tick(10.0));

@@ -6,6 +6,7 @@
 mod cli {
     pub mod console;
     pub mod input;
+    pub mod overwrite;
     pub mod script;
     pub mod run {
         pub mod game;
@@ -16,14 +17,14 @@ mod cli {
 
 use std::{path::PathBuf, sync::Arc};
 
-use cli::{console, input, run::session::Session, script};
+use cli::{console, input, overwrite, run::session::Session, script};
 use demeanor::Machine;
 use demeanor_formats::render;
 use script::{Command, Contents};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let machine = Machine::new(Arc::clone(&demeanor_fuzz::CHART));
-    let mut session = Session::new(machine, 10, PathBuf::new());
+    let machine = Machine::with_seed(Arc::clone(&demeanor_fuzz::CHART), 0);
+    let mut session = Session::new(machine, 10, PathBuf::new(), Default::default());
     for (line, number) in text.lines().zip(1..) {
         match script::parse(line, number) {
             Err(problem) => _ = render(&problem, "script", Some(line), false),
@@ -41,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 fn is_harmless(command: &Command) -> bool {
     match command {
         Command::Save(Some(_))
-        | Command::Load(Some(Contents::File(_)))
+        | Command::Load { contents: Some(Contents::File(_)), .. }
         | Command::Reload(Contents::File(_)) => false,
         Command::Wait(length) => length.as_secs() < 100,
         _ => true,

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use demeanor::Severity;
-use demeanor_formats::Source;
+use demeanor::{Chart, Severity};
+use demeanor_formats::{FileError, Source};
 use demeanor_tools::Finding;
 use serde_json::{Value as Json, json};
 
@@ -17,6 +17,9 @@ pub struct Options {
     /// The chart files
     #[arg(required = true, value_name = "CHART")]
     charts: Vec<PathBuf>,
+    /// An earlier version of the chart: say what its saves would lose
+    #[arg(long, value_name = "OLD")]
+    against: Option<PathBuf>,
     /// Print the findings as a JSON array
     #[arg(long)]
     json: bool,
@@ -28,10 +31,12 @@ pub struct Options {
 }
 
 /// Returns whether all went well.
-pub fn check(options: &Options) -> bool {
+pub fn check(options: &Options) -> Result<bool, FileError> {
+    let old = options.against.as_ref().map(|path| options.reader.read_quietly(path)?.chart());
+    let old = old.transpose()?;
     let (mut objects, mut errors, mut warnings) = (Vec::new(), 0, 0);
     for path in &options.charts {
-        let (source, mut findings) = findings(path, &options.reader);
+        let (source, mut findings) = findings(path, old.as_deref(), &options.reader);
         errors += findings.iter().filter(|finding| is_error(finding)).count();
         warnings += findings.iter().filter(|finding| !is_error(finding)).count();
         objects.extend(findings.iter().map(|finding| object(finding, &source)));
@@ -51,13 +56,16 @@ pub fn check(options: &Options) -> bool {
     } else if errors + warnings > 0 {
         console::print(&format!("{} and {}\n", count(errors, "error"), count(warnings, "warning")));
     }
-    errors == 0 && !(options.deny_warnings && warnings > 0)
+    Ok(errors == 0 && !(options.deny_warnings && warnings > 0))
 }
 
-fn findings(path: &Path, reader: &Reader) -> (Source, Vec<Finding>) {
+fn findings(path: &Path, old: Option<&Chart>, reader: &Reader) -> (Source, Vec<Finding>) {
     let checked = reader.read(path).and_then(|input| {
-        let findings =
+        let mut findings =
             demeanor_tools::check(&input.def).map_err(|error| input.source.refusal(&error))?;
+        if let Some(old) = old {
+            findings.extend(demeanor_tools::losses(&*input.chart()?, old));
+        }
         Ok((input.source, findings))
     });
     checked.unwrap_or_else(|error| {

@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod input;
 mod output;
+mod overwrite;
 mod play;
 mod run;
 mod script;
@@ -66,7 +67,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(options) => run::run(&options),
-        Command::Check(options) => Ok(check::check(&options)),
+        Command::Check(options) => check::check(&options),
         Command::Convert(options) => output::convert(&options).map(|()| true),
         Command::Draw(options) => output::draw(&options).map(|()| true),
         Command::Play(options) => play::play(&options),

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use demeanor::{ChartDef, Diagnostic};
 
-use crate::{FileError, document, table};
+use crate::{FileError, MAX_FILE_BYTES, Source, document, table};
 
 /// A way to write a chart down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,10 +51,29 @@ impl Format {
     }
 
     /// The contents of a file that holds this chart. A table has its templates written out.
+    ///
+    /// It is an error if the file would be too large to be read back.
     pub fn write(self, def: &ChartDef) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = self.encode(def)?;
+        if self != Self::Markdown
+            && let Err(error) = Source::decode("", &bytes)
+        {
+            let reason = error.diagnostics().first().map_or("", |it| &it.message);
+            let problem = Diagnostic::new(format!("the chart could not be read back: {reason}"));
+            return Err(problem.help("keep it as `.yaml`, with templates for what states share"));
+        }
+        Ok(bytes)
+    }
+
+    fn encode(self, def: &ChartDef) -> Result<Vec<u8>, Diagnostic> {
+        // Indentation can take most of the room, and one line of JSON is YAML too.
+        let fitted = |text: String| match text.len() {
+            ..=MAX_FILE_BYTES => text.into_bytes(),
+            _ => document::to_json_line(def).into_bytes(),
+        };
         match self {
-            Self::Yaml => Ok(document::to_yaml(def).into_bytes()),
-            Self::Json => Ok(document::to_json(def).into_bytes()),
+            Self::Yaml => Ok(fitted(document::to_yaml(def))),
+            Self::Json => Ok(fitted(document::to_json(def))),
             Self::Csv => table::write_csv(&table::grid(def)?),
             Self::Xlsx => table::write_workbook(&table::grid(def)?),
             Self::Markdown => Ok(table::write_markdown(&table::grid(def)?)),

@@ -26,11 +26,11 @@ mod unity;
 
 pub use document::schema;
 pub use error::FileError;
-pub use files::{load, read, write, write_atomically};
+pub use files::{check_sheets, check_writable, load, overwrite, read, write, write_atomically};
 pub use format::Format;
-pub use read::{MAX_FILE_BYTES, ReadOptions};
+pub use read::{MAX_FILE_BYTES, MAX_SAVE_BYTES, ReadOptions};
 pub use render::render;
-pub use saves::script;
+pub use saves::{save_text, script};
 pub use source::Source;
 
 /// The manual's Rust examples are compiled and run as tests.

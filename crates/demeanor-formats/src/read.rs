@@ -10,8 +10,11 @@ use crate::{
     document, scxml, table, unity,
 };
 
-/// The size past which a file is refused.
+/// The size past which a chart file is refused.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// The size past which a save is refused, or one line of a script.
+pub const MAX_SAVE_BYTES: usize = 256 << 20;
 
 /// What to tell a reader where it would otherwise decide by itself.
 #[derive(Clone, Debug, Default)]
@@ -24,15 +27,23 @@ pub struct ReadOptions {
 }
 
 impl Source {
-    /// Reads a file.
+    /// Reads a file, which may be as large as a save.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Self::open_with(path, &ReadOptions::default())
+        Self::open_within(path.as_ref(), MAX_SAVE_BYTES, &ReadOptions::default())
     }
 
-    /// Reads a file, with options.
+    /// Reads a chart's file, with options.
     pub fn open_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        let source = Self::decode_with(path.display().to_string(), &read_bytes(path)?, options)?;
+        Self::open_within(path.as_ref(), MAX_FILE_BYTES, options)
+    }
+
+    fn open_within(path: &Path, limit: usize, options: &ReadOptions) -> Result<Self, FileError> {
+        let (name, bytes) = (path.display().to_string(), read_bytes(path, limit)?);
+        let source = match str::from_utf8(&bytes) {
+            // Only programs write this much, and they write UTF-8.
+            Ok(text) if text.len() > MAX_FILE_BYTES => Self::new(name, text),
+            _ => Self::decode_with(name, &bytes, options)?,
+        };
         Ok(Self { path: Some(path.to_owned()), ..source })
     }
 
@@ -42,7 +53,7 @@ impl Source {
     }
 
     fn decode_with(name: String, bytes: &[u8], options: &ReadOptions) -> Result<Self, FileError> {
-        check_size(&name, bytes.len())?;
+        check_size(&name, bytes.len(), MAX_FILE_BYTES)?;
         let refuse = |problem| FileError::about(&name, problem);
         unity::refuse_binary(bytes).map_err(refuse)?;
         if let Some(workbook) = table::read_workbook(bytes, options.sheet.as_deref()) {
@@ -60,7 +71,13 @@ impl Source {
 
     /// Reads it as a chart, without compiling it.
     pub fn def(&self, format: Format) -> Result<ChartDef, FileError> {
-        check_size(self.name(), self.text().len())?;
+        check_size(self.name(), self.text().len(), MAX_FILE_BYTES)?;
+        self.def_of_any_size(format)
+    }
+
+    /// Reads the chart in a recording's `reload` line, which a program may have built.
+    #[doc(hidden)]
+    pub fn def_of_any_size(&self, format: Format) -> Result<ChartDef, FileError> {
         let def = match format {
             _ if let Some(sheet) = self.sheet.get() => table::read(sheet),
             Format::Yaml | Format::Json => document::read(self.text()),
@@ -89,23 +106,24 @@ impl Source {
 }
 
 /// Reads no more than the limit allows, whatever the file claims its size to be.
-fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+    let name = path.display().to_string();
+    let claimed = path.metadata().map_or(0, |file| file.len());
+    check_size(&name, claimed.try_into().unwrap_or(usize::MAX), limit)?;
     let mut bytes = Vec::new();
-    let read = File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let read =
+        File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| {
         FileError::about(path, Diagnostic::new(format!("cannot read the file: {error}")))
     })?;
-    check_size(&path.display().to_string(), bytes.len()).map(|()| bytes)
+    check_size(&name, bytes.len(), limit).map(|()| bytes)
 }
 
-fn check_size(name: &str, bytes: usize) -> Result<(), FileError> {
-    if bytes <= MAX_FILE_BYTES {
+pub(crate) fn check_size(name: &str, bytes: usize, limit: usize) -> Result<(), FileError> {
+    if bytes <= limit {
         return Ok(());
     }
-    let problem = Diagnostic::new(format!(
-        "the file is larger than the limit of {} MiB",
-        MAX_FILE_BYTES >> 20
-    ));
+    let problem =
+        Diagnostic::new(format!("the file is larger than the limit of {} MiB", limit >> 20));
     Err(FileError::about(name, problem))
 }

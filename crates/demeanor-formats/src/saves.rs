@@ -2,7 +2,14 @@
 
 use demeanor::{Diagnostic, Place, Recording, Save};
 
-use crate::{FileError, Source, document};
+use crate::{FileError, MAX_SAVE_BYTES, Source, document, read::check_size};
+
+/// A save as the JSON that [`Source::read_save`] reads. `name` is what an error calls it.
+#[doc(hidden)]
+pub fn save_text(name: &str, save: &Save) -> Result<String, FileError> {
+    let text = format!("{:#}\n", serde_json::json!(save));
+    check_size(name, text.len(), MAX_SAVE_BYTES).map(|()| text)
+}
 
 /// The script that replays a recording: `demeanor run CHART --script FILE`.
 ///

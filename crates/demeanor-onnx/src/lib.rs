@@ -17,7 +17,7 @@ pub use network::Network;
 
 /// Loads a chart file with the models that it names. Their paths are relative to the chart.
 pub fn load(path: impl AsRef<Path>) -> Result<Arc<Chart>, FileError> {
-    let source = Source::open(&path)?;
+    let source = Source::open_with(&path, &Default::default())?;
     let mut def = source.def(Format::of(&path)?)?;
     add_models(&mut def, path)
         .and_then(|()| Chart::new(def))

@@ -23,5 +23,5 @@ mod check;
 mod draw;
 mod nesting;
 
-pub use check::{Finding, check};
+pub use check::{Finding, check, losses};
 pub use draw::Diagram;

@@ -95,6 +95,14 @@ impl Host for Game {
         self.note(Hook::AbortTask, task.name().to_owned(), cx);
     }
 
+    fn kept(&mut self, cx: &mut Cx) {
+        self.pass(Hook::Kept, Some(cx.state()), cx);
+    }
+
+    fn task_kept(&mut self, task: Named<TaskId>, cx: &mut Cx) {
+        self.follow_cues(Hook::TaskKept, task.name(), cx);
+    }
+
     fn guard(&self, guard: Named<GuardId>) -> bool {
         self.answers.get(guard.name()) == Some(&true)
     }

@@ -9,19 +9,21 @@ mod timeline;
 mod why;
 
 use std::{
-    io::{BufRead, IsTerminal, Read},
+    fs::File,
+    io::{self, BufRead, BufReader, IsTerminal, Read},
     ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
 use demeanor::{Diagnostic, Machine};
-use demeanor_formats::{FileError, MAX_FILE_BYTES, Source, render};
+use demeanor_formats::{FileError, MAX_FILE_BYTES, MAX_SAVE_BYTES, Source, render};
 use session::{Failure, Session};
 use timeline::Timeline;
 
 use crate::{
     console,
     input::Reader,
+    overwrite::Overwrite,
     script::{self, Command, Request},
 };
 
@@ -42,6 +44,8 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     fps: u32,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     reader: Reader,
 }
 
@@ -51,32 +55,37 @@ const STANDARD_INPUT: &str = "<stdin>";
 pub fn run(options: &Options) -> Result<bool, FileError> {
     let machine = Machine::with_seed(options.reader.read(&options.chart)?.chart()?, options.seed);
     let file = options.script.as_deref().filter(|path| *path != "-");
-    let source = file.map(Source::open).transpose()?;
-    let is_terminal = options.script.is_none() && std::io::stdin().is_terminal();
+    // A recording can be of any length, so it is read as it runs.
+    let is_long = |path: &Path| path.metadata().is_ok_and(|it| it.len() > MAX_FILE_BYTES as u64);
+    let source = file.filter(|path| !is_long(path)).map(Source::open).transpose()?;
+    let is_terminal = options.script.is_none() && io::stdin().is_terminal();
     let mut runner = Runner {
         session: Session::new(
             machine,
             options.fps,
             file.and_then(Path::parent).map(Path::to_owned).unwrap_or_default(),
+            options.overwrite,
         ),
         timeline: (!options.json).then(Timeline::default),
-        file: source.as_ref().map_or(STANDARD_INPUT, Source::name).to_owned(),
+        file: file.map_or(STANDARD_INPUT.to_owned(), |path| path.display().to_string()),
         is_prompt: options.script.is_none(),
         echoes: !is_terminal,
         has_failed: false,
     };
     runner.start(&options.chart);
-    match source {
-        Some(source) => {
-            _ = source
-                .text()
-                .lines()
-                .zip(1..)
-                .try_for_each(|(line, number)| runner.line(line, number))
+    let outcome = match (source, file) {
+        (Some(source), _) => {
+            let mut lines = source.text().lines().zip(1..);
+            _ = lines.try_for_each(|(line, number)| runner.line(line, number));
+            Ok(())
         }
-        None if is_terminal => prompt::converse(&mut runner).map_err(unreadable)?,
-        None => runner.follow_standard_input()?,
-    }
+        (None, Some(path)) => File::open(path).and_then(|it| runner.follow(BufReader::new(it))),
+        (None, None) if is_terminal => prompt::converse(&mut runner).map_err(io::Error::other),
+        (None, None) => runner.follow(io::stdin().lock()),
+    };
+    outcome.map_err(|error| {
+        FileError::about(&runner.file, Diagnostic::new(format!("cannot read the script: {error}")))
+    })?;
     Ok(is_terminal || !runner.has_failed)
 }
 
@@ -106,23 +115,17 @@ impl Runner {
     }
 
     /// Answers each line as it comes, so that another program can drive the machine.
-    fn follow_standard_input(&mut self) -> Result<(), FileError> {
-        let mut input = std::io::stdin().lock();
+    fn follow(&mut self, mut input: impl BufRead) -> io::Result<()> {
         let mut bytes = Vec::new();
-        for number in 1.. {
+        for number in 1..u32::MAX {
             bytes.clear();
-            if input
-                .by_ref()
-                .take(MAX_FILE_BYTES as u64 + 1)
-                .read_until(b'\n', &mut bytes)
-                .map_err(unreadable)?
-                == 0
-            {
+            if input.by_ref().take(MAX_SAVE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
                 break;
             }
-            let line = std::str::from_utf8(&bytes).ok().filter(|_| bytes.len() <= MAX_FILE_BYTES);
-            let line = line
-                .ok_or_else(|| unreadable(format!("line {number} is too long, or is not UTF-8")))?;
+            let line = str::from_utf8(&bytes).ok().filter(|_| bytes.len() <= MAX_SAVE_BYTES);
+            let line = line.ok_or_else(|| {
+                io::Error::other(format!("line {number} is too long, or is not UTF-8"))
+            })?;
             if self.line(line.trim_start_matches('\u{feff}').trim_end(), number).is_break() {
                 break;
             }
@@ -167,7 +170,7 @@ impl Runner {
                 text.split(" {").next().unwrap_or(text).trim(),
             ));
         }
-        let is_set = matches!(command, Command::Now(Request::Set(..)));
+        let is_set = matches!(command, Command::Now(Request::Set(..)) | Command::Reset(_));
         let outcome = self.session.execute(&name, command);
         if let Some(timeline) = self.timeline.as_mut().filter(|_| is_set) {
             timeline.note_params(&self.session.machine);
@@ -185,8 +188,4 @@ impl Runner {
             None => json::line(&self.session.machine, &log, self.session.why.take()),
         });
     }
-}
-
-fn unreadable(reason: impl std::fmt::Display) -> FileError {
-    FileError::about(STANDARD_INPUT, Diagnostic::new(format!("cannot read the script: {reason}")))
 }

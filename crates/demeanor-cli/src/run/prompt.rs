@@ -55,11 +55,12 @@ impl Names {
                 .map(str::to_owned)
                 .collect(),
             ["set"] => params().chain(guards()).collect(),
+            ["reset"] => params().collect(),
             ["set", _] => owned(&["true", "false"]),
             ["task" | "finish"] => chart.tasks().map(|task| quoted(task.name())).collect(),
             ["task" | "finish", _] => owned(&["success", "failure", "running"]),
-            ["send"] => chart.events().map(|event| quoted(event.name())).collect(),
-            ["send", event, ..] => chart
+            ["send" | "offer"] => chart.events().map(|event| quoted(event.name())).collect(),
+            ["send" | "offer", event, ..] => chart
                 .event(*event)
                 .into_iter()
                 .flat_map(Named::fields)

@@ -19,10 +19,10 @@ impl Cue {
         let means_state =
             || chart.state(self.subject.as_str()).is_ok_and(|state| state.path() == subject);
         self.hook == hook
-            && if matches!(hook, Hook::Do | Hook::StartTask | Hook::Task | Hook::AbortTask) {
-                self.subject.as_str() == subject
-            } else {
+            && if hook.is_about_a_state() {
                 means_state()
+            } else {
+                self.subject.as_str() == subject
             }
     }
 }
@@ -83,6 +83,7 @@ impl Game {
             Request::Set(..) => {}
             Request::Task(task, status) => self.set_task(cx.chart(), task, *status)?,
             Request::Send(event, data) => cx.send_with(event.as_str(), &fields(data)),
+            Request::Offer(event, data) => cx.offer_with(event.as_str(), &fields(data)),
             Request::Raise(event) => cx.raise(event.as_str()),
             Request::Goto(state, how) => goto(cx, state, *how)?,
         }

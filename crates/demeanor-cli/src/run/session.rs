@@ -3,7 +3,8 @@
 use std::{path::PathBuf, time::Duration};
 
 use demeanor::{
-    Diagnostic, ErrorKind, Explanation, Goto, Machine, Named, Save, TaskStatus, Value, def::Text,
+    Adjustment, Chart, Diagnostic, ErrorKind, Explanation, Goto, Machine, Named, Save, TaskStatus,
+    Value, def::Text,
 };
 use demeanor_formats::{FileError, Format, Source};
 
@@ -13,6 +14,7 @@ use super::{
 };
 use crate::{
     input::Reader,
+    overwrite::{Overwrite, must_be},
     script::{Command, Contents, Request, placed},
 };
 
@@ -33,6 +35,7 @@ pub struct Session {
     fps: u32,
     /// What the script's paths are relative to.
     folder: PathBuf,
+    overwrite: Overwrite,
 }
 
 pub enum Failure {
@@ -50,7 +53,7 @@ impl From<FileError> for Failure {
 }
 
 impl Session {
-    pub fn new(machine: Machine, fps: u32, folder: PathBuf) -> Self {
+    pub fn new(machine: Machine, fps: u32, folder: PathBuf, overwrite: Overwrite) -> Self {
         let (remarks, warnings, why, slot, unchecked) = Default::default();
         Self {
             machine,
@@ -62,6 +65,7 @@ impl Session {
             unchecked,
             fps,
             folder,
+            overwrite,
         }
     }
 
@@ -77,7 +81,9 @@ impl Session {
     pub fn execute(&mut self, name: &Text, command: Command) -> Result<(), Failure> {
         let is_call = !matches!(
             command,
-            Command::During(..) | Command::Now(Request::Set(..) | Request::Task(..))
+            Command::During(..)
+                | Command::Reset(_)
+                | Command::Now(Request::Set(..) | Request::Task(..))
         );
         let outcome = self.carry_out(name, command);
         let missed = self.game.cues.first().filter(|_| is_call).map(|cue| {
@@ -100,6 +106,12 @@ impl Session {
         match &command {
             Command::Now(Request::Set(param, value)) => self.set(param, *value),
             Command::Now(Request::Send(event, data)) => self.send(event, data),
+            Command::Now(Request::Offer(event, data)) => self
+                .machine
+                .offer_with(event.as_str(), &fields(data), &mut self.game)
+                .map(drop)
+                .map_err(about(event)),
+            Command::Reset(param) => self.machine.reset(param.as_str()).map_err(about(param)),
             Command::Now(Request::Goto(state, how)) => self.goto(state, *how),
             Command::Now(Request::Task(task, status)) => {
                 self.game.set_task(self.machine.chart(), task, *status).map_err(Failure::Script)
@@ -109,6 +121,11 @@ impl Session {
                 .finish_task(task.as_str(), *status == TaskStatus::Success)
                 .map(drop)
                 .map_err(about(task)),
+            Command::FinishRun(run, status) => self
+                .machine
+                .finish_task(*run, *status == TaskStatus::Success)
+                .map(drop)
+                .map_err(about(name)),
             Command::Now(Request::Raise(_)) | Command::During(..) => Ok(()),
             Command::Tick(dt) => self.machine.tick(*dt, &mut self.game).map_err(about(name)),
             Command::Wait(length) if length.as_secs() > MOST_FRAMES / u64::from(self.fps) => {
@@ -123,24 +140,20 @@ impl Session {
                 self.machine.fixed_update(*dt, &mut self.game).map_err(about(name))
             }
             Command::Settle => self.machine.start(&mut self.game).map_err(about(name)),
+            Command::Stop => self.machine.stop(&mut self.game).map_err(about(name)),
+            Command::Restart => {
+                let stopped = self.machine.restart(&mut self.game);
+                stopped.and(self.machine.start(&mut self.game)).map_err(about(name))
+            }
             Command::Save(None) => {
                 self.slot = Some(self.machine.save());
                 Ok(())
             }
-            Command::Save(Some(path)) => {
-                let text = format!("{:#}\n", serde_json::json!(self.machine.save()));
-                Ok(demeanor_formats::write_atomically(self.folder.join(path.as_str()), text)?)
+            Command::Save(Some(path)) => self.save(path),
+            Command::Load { contents, keeps_edits } => {
+                self.load(name, contents.as_ref(), *keeps_edits)
             }
-            Command::Load(contents) => self.load(name, contents.as_ref()),
-            Command::Reload(contents) => {
-                let chart = match contents {
-                    Contents::File(path) => {
-                        Reader::default().read(&self.folder.join(path.as_str()))?.chart()?
-                    }
-                    Contents::Inline(json) => Source::new("<inline>", json).chart(Format::Json)?,
-                };
-                self.machine.reload(chart, &mut self.game).map(drop).map_err(about(name))
-            }
+            Command::Reload(contents) => self.reload(name, contents),
             Command::Why(subject, data) => self.why(subject, data),
             Command::Expect(states) => states.iter().try_for_each(|state| self.expect(state)),
             Command::ExpectIf(guard) => {
@@ -163,10 +176,13 @@ impl Session {
     }
 
     fn set(&mut self, name: &Text, value: Value) -> Result<(), Failure> {
-        if !self.game.set_answer(self.machine.chart(), name, value).map_err(Failure::Script)? {
-            self.machine.set(name.as_str(), value).map_err(about(name))?;
-        }
-        Ok(())
+        let outcome = match self.game.set_answer(self.machine.chart(), name, value) {
+            // The script answers from now on, in place of an answer that a save brought.
+            Ok(true) => self.machine.answer(name.trim_end_matches("()"), false),
+            Ok(false) => self.machine.set(name.as_str(), value),
+            Err(problem) => return Err(Failure::Script(problem)),
+        };
+        outcome.map_err(about(name))
     }
 
     fn goto(&mut self, name: &Text, how: Goto) -> Result<(), Failure> {
@@ -179,7 +195,40 @@ impl Session {
         Ok(())
     }
 
-    fn load(&mut self, name: &Text, contents: Option<&Contents>) -> Result<(), Failure> {
+    fn save(&self, path: &Text) -> Result<(), Failure> {
+        let path = self.folder.join(path.as_str());
+        let text = demeanor_formats::save_text(&path.to_string_lossy(), &self.machine.save())?;
+        let is_save = || Source::open(&path).and_then(|old| old.read_save()).is_ok();
+        Ok(self.overwrite.write(&path, text.as_bytes(), || must_be("a save", is_save()))?)
+    }
+
+    fn reload(&mut self, name: &Text, contents: &Contents) -> Result<(), Failure> {
+        let chart = match contents {
+            Contents::File(path) => {
+                Reader::default().read(&self.folder.join(path.as_str()))?.chart()?
+            }
+            Contents::Inline(json) => {
+                let source = Source::new("<inline>", json);
+                Chart::new(source.def_of_any_size(Format::Json)?)
+                    .map_err(|error| source.refusal(&error))?
+            }
+        };
+        let adjustments = self.machine.reload(chart, &mut self.game).map_err(about(name))?;
+        self.warn_of(&adjustments, name);
+        Ok(())
+    }
+
+    fn warn_of(&mut self, adjustments: &[Adjustment], name: &Text) {
+        let warning = |change: &Adjustment| Diagnostic::new(change.to_string()).at(name.place());
+        self.warnings.extend(adjustments.iter().map(warning));
+    }
+
+    fn load(
+        &mut self,
+        name: &Text,
+        contents: Option<&Contents>,
+        keeps_edits: bool,
+    ) -> Result<(), Failure> {
         let save = match contents {
             Some(Contents::File(path)) => {
                 Source::open(self.folder.join(path.as_str()))?.read_save()?
@@ -193,10 +242,9 @@ impl Session {
                 )
             })?,
         };
+        let save = if keeps_edits { save } else { save.without_edits() };
         let adjustments = self.machine.load(&save, &mut self.game).map_err(about(name))?;
-        self.warnings.extend(
-            adjustments.iter().map(|change| Diagnostic::new(change.to_string()).at(name.place())),
-        );
+        self.warn_of(&adjustments, name);
         let leaves: Vec<String> = self.machine.leaves().map(Named::path).collect();
         self.remarks.extend((!leaves.is_empty()).then(|| format!("in {}", leaves.join(" + "))));
         Ok(())
@@ -220,9 +268,8 @@ impl Session {
 
     fn send(&mut self, event: &Text, data: &[(Text, Value)]) -> Result<(), Failure> {
         let chart = self.machine.chart();
-        if !chart.event(event.as_str()).is_ok_and(Named::is_awaited) {
-            let mut warning = Diagnostic::unknown("event", event, chart.events().map(Named::name));
-            warning.message = format!("no transition waits for the event `{event}`");
+        if chart.event(event.as_str()).is_ok_and(|event| !event.is_awaited()) {
+            let warning = Diagnostic::new(format!("no transition waits for the event `{event}`"));
             self.warnings.push(warning.at(event.place()));
         }
         self.machine

@@ -33,6 +33,7 @@ fn obstacle(obstacle: &Obstacle) -> Json {
                 values.iter().map(|(name, read)| (name.clone(), value(*read))).collect();
             json!({ "kind": "guard-false", "part": part, "values": values })
         }
+        Obstacle::Unanswered { guard, .. } => json!({ "kind": "unanswered", "guard": guard }),
         Obstacle::NotOpenYet { left, .. } => timed("not-open-yet", "left", left),
         Obstacle::WindowClosed { ago, .. } => timed("window-closed", "ago", ago),
         Obstacle::Spent => json!({ "kind": "spent" }),

@@ -4,7 +4,7 @@ mod words;
 
 use std::time::Duration;
 
-use demeanor::{Diagnostic, Goto, TaskStatus, Value, def::Text};
+use demeanor::{Diagnostic, Goto, TaskRun, TaskStatus, Value, def::Text};
 pub use words::{Words, comment};
 
 pub enum Command {
@@ -15,9 +15,16 @@ pub enum Command {
     Wait(Duration),
     FixedUpdate(Duration),
     Settle,
+    Stop,
+    Restart,
+    Reset(Text),
     Finish(Text, TaskStatus),
+    FinishRun(TaskRun, TaskStatus),
     Save(Option<Text>),
-    Load(Option<Contents>),
+    Load {
+        contents: Option<Contents>,
+        keeps_edits: bool,
+    },
     Reload(Contents),
     Why(Text, Vec<(Text, Value)>),
     Expect(Vec<Text>),
@@ -29,6 +36,7 @@ pub enum Command {
 pub enum Request {
     Set(Text, Value),
     Send(Text, Vec<(Text, Value)>),
+    Offer(Text, Vec<(Text, Value)>),
     Raise(Text),
     Task(Text, TaskStatus),
     Goto(Text, Goto),
@@ -50,9 +58,17 @@ pub enum Hook {
     StartTask,
     Task,
     AbortTask,
+    Kept,
+    TaskKept,
 }
 
-pub const HOOKS: [(&str, Hook); 9] = [
+impl Hook {
+    pub fn is_about_a_state(self) -> bool {
+        !matches!(self, Self::Do | Self::StartTask | Self::Task | Self::AbortTask | Self::TaskKept)
+    }
+}
+
+pub const HOOKS: [(&str, Hook); 11] = [
     ("enter", Hook::Enter),
     ("update", Hook::Update),
     ("fixed-update", Hook::FixedUpdate),
@@ -62,22 +78,29 @@ pub const HOOKS: [(&str, Hook); 9] = [
     ("start-task", Hook::StartTask),
     ("task", Hook::Task),
     ("abort-task", Hook::AbortTask),
+    ("kept", Hook::Kept),
+    ("task-kept", Hook::TaskKept),
 ];
 
 /// Each command, what follows it, and what it does.
 pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("set", "NAME VALUE", "Sets a parameter, or the answer of a game guard"),
+    ("reset", "NAME", "Gives a parameter its default, as if it was never set"),
     ("send", "EVENT [FIELD=VALUE ...]", "Sends an event"),
+    ("offer", "EVENT [FIELD=VALUE ...]", "Sends an event, if the chart knows it"),
     ("goto", "STATE [force] [reenter]", "Changes state"),
     ("tick", "DURATION", "Lets time pass in one tick"),
     ("wait", "DURATION", "Lets time pass in ticks at --fps"),
     ("task", "NAME success|failure|running", "Sets a task's answer from now on"),
     ("finish", "NAME success|failure", "Ends a task if it is running"),
+    ("finish-run", "N success|failure", "Ends the Nth run of any task, if it is not over"),
     ("fixed-update", "DURATION", "Runs a fixed update"),
     ("settle", "", "Settles, and does nothing else"),
+    ("stop", "", "Exits every state"),
+    ("restart", "", "Stops, and starts as new"),
     ("during", "HOOK NAME [N] REQUEST", "Has a hook set, send, raise or goto in the next command"),
     ("save", "[FILE]", "Saves to a file, or to a slot in memory"),
-    ("load", "[FILE]", "Loads from a file, or from that slot"),
+    ("load", "[FILE [without-edits]]", "Loads from a file, or from that slot"),
     ("reload", "CHART", "Swaps in a changed chart"),
     ("why", "STATE|EVENT", "Says what keeps its transitions from firing"),
     ("expect", "STATE...", "Fails unless each is active"),
@@ -121,14 +144,21 @@ impl Parser<'_> {
     fn command(&mut self) -> Result<Command, Diagnostic> {
         Ok(match self.name.as_str() {
             "finish" => Command::Finish(self.word()?, self.status()?),
-            "set" | "send" | "goto" | "task" => Command::Now(self.request(self.name)?),
+            "finish-run" => Command::FinishRun(self.run()?, self.status()?),
+            "set" | "send" | "offer" | "goto" | "task" => Command::Now(self.request(self.name)?),
             "during" => self.during()?,
             "tick" => Command::Tick(self.duration()?),
             "wait" => Command::Wait(self.duration()?),
             "fixed-update" => Command::FixedUpdate(self.duration()?),
             "settle" => Command::Settle,
+            "stop" => Command::Stop,
+            "restart" => Command::Restart,
+            "reset" => Command::Reset(self.word()?),
             "save" => Command::Save(self.words.next()?),
-            "load" => Command::Load(self.contents()?),
+            "load" => Command::Load {
+                contents: self.contents()?,
+                keeps_edits: !self.flag("without-edits")?,
+            },
             "reload" => Command::Reload(self.contents()?.ok_or_else(|| self.incomplete())?),
             "why" => Command::Why(self.word()?, self.fields()?),
             "expect" => Command::Expect([vec![self.word()?], self.words.all()?].concat()),
@@ -143,6 +173,7 @@ impl Parser<'_> {
         Ok(match verb.as_str() {
             "set" => Request::Set(self.word()?, self.value()?),
             "send" => Request::Send(self.word()?, self.fields()?),
+            "offer" => Request::Offer(self.word()?, self.fields()?),
             "task" => Request::Task(self.word()?, self.status()?),
             "raise" => Request::Raise(self.word()?),
             "goto" => Request::Goto(self.word()?, self.goto_options()?),
@@ -150,7 +181,7 @@ impl Parser<'_> {
                 return Err(Diagnostic::unknown(
                     "request",
                     verb,
-                    ["set", "send", "raise", "goto", "task"],
+                    ["set", "send", "offer", "raise", "goto", "task"],
                 )
                 .at(verb.place()));
             }
@@ -176,8 +207,20 @@ impl Parser<'_> {
         match word.as_str() {
             "success" => Ok(TaskStatus::Success),
             "failure" => Ok(TaskStatus::Failure),
-            "running" if self.name.as_str() != "finish" => Ok(TaskStatus::Running),
+            "running" if !self.name.starts_with("finish") => Ok(TaskStatus::Running),
             _ => Err(self.unexpected(&word)),
+        }
+    }
+
+    fn run(&mut self) -> Result<TaskRun, Diagnostic> {
+        let word = self.word()?;
+        word.parse().map(TaskRun::from_bits).map_err(|_| self.unexpected(&word))
+    }
+
+    fn flag(&mut self, name: &str) -> Result<bool, Diagnostic> {
+        match self.words.next()? {
+            Some(word) if word.as_str() != name => Err(self.unexpected(&word)),
+            word => Ok(word.is_some()),
         }
     }
 

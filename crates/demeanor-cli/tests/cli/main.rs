@@ -1,5 +1,6 @@
 //! The `demeanor` command, run as users run it.
 
+mod files;
 mod manual;
 mod run;
 mod saves;

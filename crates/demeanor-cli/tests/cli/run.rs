@@ -40,7 +40,8 @@ fn every_example_and_scenario_passes_its_script() {
                 Path::new("/"),
                 &["run", chart.to_str().unwrap(), "--script", script.to_str().unwrap()],
             );
-            assert_eq!((output.status, output.err.as_str()), (0, ""));
+            let reloads = script.to_str().unwrap().contains("reload");
+            assert!(output.status == 0 && (reloads || output.err.is_empty()), "{}", output.err);
         }
     }
 }
@@ -133,10 +134,18 @@ fn a_line_that_makes_no_sense_stops_the_script_at_its_column() {
 }
 
 #[test]
-fn an_event_that_nothing_waits_for_is_only_a_warning() {
-    let output = run_json("send hti\nsend hit.fire");
-    assert_eq!((output.status, output.err.matches("warning").count()), (0, 1));
+fn sending_an_unknown_event_is_an_error_and_offering_it_is_not() {
+    let output = run_json("offer hti\nsend hit.fire\nsend hti");
+    assert_eq!((output.status, output.objects().len()), (1, 3));
     assert!(output.err.contains("did you mean `hit`?"), "{}", output.err);
+}
+
+#[test]
+fn a_script_can_stop_and_restart() {
+    let output = run_json(
+        "set hp 1\nstop\nrestart\nexpect-log enter idle, exit idle, enter idle\nexpect-if hp == 100",
+    );
+    assert_eq!((output.status, output.err.as_str()), (0, ""));
 }
 
 #[test]

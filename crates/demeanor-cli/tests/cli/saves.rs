@@ -147,7 +147,7 @@ fn a_recording_replays_the_game_with_what_its_hooks_and_guards_did() {
         for frame in 0..200 {
             world.is_angry ^= world.rng.u8(..10) == 0;
             brain.set("dist", world.rng.f32() * 30.0).unwrap();
-            brain.send(["calm", "hit", "unknown"][frame % 3], &mut world).unwrap();
+            brain.offer(["calm", "hit", "unknown"][frame % 3], &mut world).unwrap();
             brain.fixed_update(0.02, &mut world).unwrap();
             brain.tick(world.rng.f32() / 10.0, &mut world).unwrap();
             if frame == 100 {

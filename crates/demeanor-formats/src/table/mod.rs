@@ -19,7 +19,7 @@ use demeanor::{ChartDef, Diagnostic};
 use header::Header;
 pub(crate) use markdown::write_markdown;
 pub(crate) use sheet::Sheet;
-pub(crate) use workbook::{read_workbook, write_workbook};
+pub(crate) use workbook::{read_workbook, sheet_names, write_workbook};
 pub(crate) use write::grid;
 
 use crate::{document, problems::Problems};

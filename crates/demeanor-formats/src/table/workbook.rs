@@ -30,9 +30,18 @@ pub(crate) fn read_workbook(
     bytes.starts_with(b"PK\x03\x04").then(|| choose(bytes, wanted))
 }
 
-fn choose(bytes: &[u8], wanted: Option<&str>) -> Result<Chosen, Diagnostic> {
+/// Every sheet, also hidden ones and those that hold a diagram.
+pub(crate) fn sheet_names(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
+    if bytes.is_empty() { Ok(Vec::new()) } else { Ok(open(bytes)?.sheet_names()) }
+}
+
+fn open(bytes: &[u8]) -> Result<Opened<'_>, Diagnostic> {
     check_unpacked_size(bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    Xlsx::new(Cursor::new(bytes)).map_err(unreadable)
+}
+
+fn choose(bytes: &[u8], wanted: Option<&str>) -> Result<Chosen, Diagnostic> {
+    let mut workbook = open(bytes)?;
     let listed = workbook.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
     let names: Vec<String> = listed.map(|sheet| sheet.name.clone()).collect();
     let mut room = MOST_UNPACKED;

@@ -1,6 +1,7 @@
 //! Finds mistakes before the game runs. Where a check cannot be sure, it says nothing.
 
 mod loops;
+mod losses;
 mod range;
 mod reach;
 mod similar;
@@ -13,6 +14,7 @@ use demeanor::{
     Chart, ChartDef, Diagnostic, Place, Result,
     tooling::{Link, Outline},
 };
+pub use losses::losses;
 use solver::Solver;
 
 use crate::nesting::{Nesting, ROOT};
