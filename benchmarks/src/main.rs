@@ -2,8 +2,10 @@
 
 mod crowd;
 mod events;
+mod everyday;
 mod flat;
 mod load;
+mod memory;
 mod nested;
 mod race;
 mod snapshot;
@@ -13,7 +15,8 @@ use std::{hint::black_box, process::ExitCode};
 
 use clap::Parser;
 use crowd::{Scene, guard};
-use race::{Figure, Workload};
+use everyday::{boxed::Boxed, each, fsm, making, plain};
+use race::{Entrant, Figure, Workload};
 use serde_json::json;
 
 #[derive(Parser)]
@@ -29,8 +32,27 @@ const BUSY: Scene = Scene { agents: 100_000, is_busy: true };
 const CALM: Scene = Scene { is_busy: false, ..BUSY };
 const MILLION: Scene = Scene { agents: 1_000_000, ..BUSY };
 
+fn beside_boxed(ours: Entrant) -> Vec<Entrant> {
+    vec![ours, each("boxed", Boxed::<true>::new)]
+}
+
+fn beside_making_boxed(ours: Entrant) -> Vec<Entrant> {
+    vec![ours, making("boxed", Boxed::<true>::new)]
+}
+
 #[rustfmt::skip]
 const WORKLOADS: &[Workload] = &[
+    Workload { name: "fsm-objects", unit: "frame", entrants: || vec![each("demeanor", fsm::with_objects), each("boxed", Boxed::<false>::new)] },
+    Workload { name: "fsm-closures", unit: "frame", entrants: || beside_boxed(each("demeanor", fsm::with_closures)) },
+    Workload { name: "fsm-closures-all-different", unit: "frame", entrants: || beside_boxed(each("demeanor", fsm::each_different())) },
+    Workload { name: "fsm-shared-chart", unit: "frame", entrants: || beside_boxed(each("demeanor", fsm::on_one_chart())) },
+    Workload { name: "machine-by-id", unit: "frame", entrants: || beside_boxed(plain::by_id()) },
+    Workload { name: "machine-by-name", unit: "frame", entrants: || beside_boxed(plain::by_name()) },
+    Workload { name: "machine-clips", unit: "frame", entrants: || beside_boxed(plain::animated()) },
+    Workload { name: "machine-regions", unit: "frame", entrants: || beside_boxed(plain::grown()) },
+    Workload { name: "crowd-clips", unit: "frame", entrants: || beside_boxed(plain::crowd()) },
+    Workload { name: "make-fsm", unit: "enemy", entrants: || beside_making_boxed(making("demeanor", fsm::with_closures)) },
+    Workload { name: "make-fsm-all-different", unit: "enemy", entrants: || beside_making_boxed(making("demeanor", fsm::each_different())) },
     Workload { name: "flat", unit: "event", entrants: flat::entrants },
     Workload { name: "nested", unit: "event", entrants: nested::entrants },
     Workload { name: "crowd-busy-100k", unit: "agent", entrants: || guard::entrants(BUSY, |_| ()) },
@@ -45,7 +67,10 @@ const WORKLOADS: &[Workload] = &[
     Workload { name: "snapshot-100k", unit: "agent", entrants: || snapshot::crowd(|crowd, snapshot| crowd.snapshot_into(snapshot)) },
     Workload { name: "restore-100k", unit: "agent", entrants: || snapshot::crowd(|crowd, snapshot| crowd.restore(snapshot).expect("it fits")) },
     Workload { name: "checksum-100k", unit: "agent", entrants: || snapshot::crowd(|crowd, _| _ = black_box(crowd.checksum())) },
-    Workload { name: "load-500", unit: "chart", entrants: load::entrants::<500> },
+    Workload { name: "crowd-save", unit: "agent", entrants: memory::save },
+    Workload { name: "crowd-load", unit: "agent", entrants: memory::load },
+    Workload { name: "crowd-reload", unit: "agent", entrants: memory::reload },
+Workload { name: "load-500", unit: "chart", entrants: load::entrants::<500> },
     Workload { name: "load-5000", unit: "chart", entrants: load::entrants::<5000> },
 ];
 
@@ -56,7 +81,7 @@ fn main() -> ExitCode {
     };
     if !json {
         println!(
-            "{:<26}{:<11}{:>13}  {:<7}{:>7}{:>17}",
+            "{:<28}{:<11}{:>13}  {:<7}{:>7}{:>17}",
             "workload", "library", "ns", "per", "bytes", "÷ demeanor's ns"
         );
     }
@@ -75,7 +100,7 @@ fn main() -> ExitCode {
             );
             if !json {
                 let (name, unit, ratio) = (workload.name, workload.unit, ns / figures[0].ns);
-                println!("{name:<26}{library:<11}{ns:>13.2}  {unit:<7}{bytes:>7.0}{ratio:>17.2}");
+                println!("{name:<28}{library:<11}{ns:>13.2}  {unit:<7}{bytes:>7.0}{ratio:>17.2}");
             }
         }
     }

@@ -31,6 +31,7 @@ pub fn crowd(work: fn(&mut Crowd, &mut CrowdSnapshot)) -> Vec<Entrant> {
     let mut crowd = Crowd::new(race::chart(CHART));
     (0..AGENTS).for_each(|_| _ = crowd.spawn());
     crowd.tick(1.0).expect("it has no endless loop");
+    crowd.happenings().for_each(drop);
     let (mut snapshot, bytes) = race::weigh(|| crowd.snapshot());
     let round = move || {
         Round::time(CALLS * AGENTS, || {
