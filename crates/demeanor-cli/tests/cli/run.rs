@@ -46,6 +46,30 @@ fn every_example_and_scenario_passes_its_script() {
     }
 }
 
+/// Random charts with recorded calls and hooks. What they give was taken from another executor.
+#[test]
+fn each_stored_trace_gives_the_same_output_and_save() {
+    let stored = Path::new(REPOSITORY).join("crates/demeanor-cli/tests/cli/traces");
+    let paths = fs::read_dir(stored).unwrap().map(|entry| entry.unwrap().path());
+    let charts: Vec<_> = paths.filter(|path| path.extension().unwrap() == "yaml").collect();
+    assert_eq!(charts.len(), 16);
+    for chart in charts {
+        let read = |extension| fs::read_to_string(chart.with_extension(extension)).unwrap();
+        let files = folder(&[("stdin", &(read("script") + "save end.json"))]);
+        let output =
+            demeanor(files.path(), &["run", chart.to_str().unwrap(), "--script", "-", "--json"]);
+        let expected: Vec<serde_json::Value> =
+            read("jsonl").lines().map(|it| it.parse().unwrap()).collect();
+        assert_eq!(
+            (output.status, &output.objects()[..expected.len()]),
+            (0, &expected[..]),
+            "{chart:?}"
+        );
+        let save = fs::read_to_string(files.path().join("end.json")).unwrap();
+        assert!(save.lines().eq(read("save.json").lines()), "{chart:?}");
+    }
+}
+
 #[test]
 fn json_has_an_object_for_the_start_and_for_each_command() {
     let output = run_json(

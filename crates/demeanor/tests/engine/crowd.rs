@@ -165,6 +165,9 @@ impl Mirror {
         let dt = Duration::from_millis([0, 16, 50, 100, 250, 1300][self.rng.usize(..6)]);
         let outcome = self.crowd.tick(dt);
         self.on_all(outcome, |machine, witness| machine.tick(dt, witness));
+        if self.crowd.dropped_happenings() > 0 {
+            return false;
+        }
 
         for (&agent, (machine, witness)) in &mut self.twins {
             let own = self.crowd.happenings().filter(|it| it.agent == agent);

@@ -9,12 +9,14 @@ use fastrand::Rng;
 use crate::support::{
     Game,
     random::{self, Input, outward},
+    trace,
 };
 
 const CHARTS: u64 = 300;
 
 pub fn assert_legal(machine: &Machine) {
-    fn check(machine: &Machine, def: &StateDef, is_active: bool) {
+    fn check(machine: &Machine, def: &StateDef, path: &str, is_active: bool) {
+        let path_of = |child: &StateDef| format!("{path}/{}", child.name);
         let can_be_active =
             |child: &&StateDef| !child.kind.as_ref().is_some_and(|kind| kind.ends_with("history"));
         let children = def.states.iter().filter(can_be_active).count();
@@ -26,13 +28,32 @@ pub fn assert_legal(machine: &Machine) {
         } else {
             children.min(1)
         };
-        let active = def.states.iter().filter(|child| machine.is_in(child.name.as_str()));
+        let active = def.states.iter().filter(|child| machine.is_in(path_of(child)));
         assert_eq!(active.count(), expected, "inside `{}` of {machine:?}", def.name);
-        def.states
-            .iter()
-            .for_each(|child| check(machine, child, machine.is_in(child.name.as_str())));
+        def.states.iter().for_each(|child| {
+            check(machine, child, &path_of(child), machine.is_in(path_of(child)))
+        });
     }
-    check(machine, &machine.chart().def().root, true);
+    check(machine, &machine.chart().def().root, "", true);
+}
+
+#[test]
+fn a_machine_whose_hooks_meddle_stays_legal_and_goes_on_alike_from_its_save() {
+    let mut compared = 0;
+    for seed in 0..CHARTS {
+        let mut machine = trace::machine(seed);
+        if trace::play(&mut machine, seed, 20).len() < 20 {
+            continue;
+        }
+        assert_legal(&machine);
+        let mut copy = Machine::new(machine.chart().clone());
+        copy.load(&machine.save(), &mut ()).unwrap();
+
+        let [own, copied] = [&mut machine, &mut copy].map(|it| trace::play(it, !seed, 30));
+        assert_eq!(own, copied, "seed {seed}");
+        compared += own.len();
+    }
+    assert!(compared > 10 * CHARTS as usize, "only {compared} calls were compared");
 }
 
 /// Gives the same inputs to two machines, the second through `vary`, and compares all they show.

@@ -1,4 +1,5 @@
 pub mod random;
+pub mod trace;
 
 use std::{
     collections::{HashMap, HashSet},

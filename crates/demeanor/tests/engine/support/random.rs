@@ -15,12 +15,30 @@ enum Kind {
     History,
 }
 
+/// What sets a chart apart from the usual ones, which are nested and call state `n` `sn`.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    /// One level, and mostly plain transitions, as in a game's first machine.
+    pub is_flat: bool,
+    /// States are named by their position among their siblings.
+    pub repeats_names: bool,
+    /// Most conditions are game guards.
+    pub asks_the_game: bool,
+}
+
+impl Style {
+    pub fn of(seed: u64) -> Self {
+        Self { is_flat: seed % 4 == 1, repeats_names: seed % 5 == 2, asks_the_game: seed % 7 < 2 }
+    }
+}
+
 /// Writes a chart. With `uses_frames` it may depend on the frame rate.
 pub struct Generator {
     rng: Rng,
     uses_frames: bool,
     has_clips: bool,
-    /// Each state's parent and kind. State `n` is named `sn`, and the root is 0.
+    style: Style,
+    /// Each state's parent and kind. The root is 0.
     states: Vec<(usize, Kind)>,
 }
 
@@ -29,9 +47,13 @@ pub fn chart(seed: u64, uses_frames: bool) -> Arc<Chart> {
 }
 
 pub fn yaml(seed: u64, uses_frames: bool) -> String {
+    styled(seed, uses_frames, Style { repeats_names: false, ..Style::of(seed) })
+}
+
+pub fn styled(seed: u64, uses_frames: bool, style: Style) -> String {
     let has_clips = seed.is_multiple_of(3);
     let mut generator =
-        Generator { rng: Rng::with_seed(seed), uses_frames, has_clips, states: Vec::new() };
+        Generator { rng: Rng::with_seed(seed), uses_frames, has_clips, style, states: Vec::new() };
     generator.grow(0, 0);
     let header = "params: { x: 0.0, y: 1.0, n: 0, flag: false }, \
         events: { hit: { data: { damage: 1 } }, press: { buffer: 150ms } }, \
@@ -50,16 +72,17 @@ impl Generator {
 
     fn grow(&mut self, parent: usize, depth: u8) {
         let state = self.states.len();
-        let children = if depth == 0 || depth < 4 && self.chance(50 - 10 * depth) {
-            self.rng.usize(2..5)
-        } else {
-            0
-        };
+        let children =
+            if depth == 0 || !self.style.is_flat && depth < 4 && self.chance(50 - 10 * depth) {
+                self.rng.usize(2..5)
+            } else {
+                0
+            };
         let may_be_final =
             depth > 0 && state > parent + 1 && self.states[parent].1 == Kind::Ordinary;
         let kind = match children {
             0 if may_be_final && self.chance(if depth == 1 { 3 } else { 20 }) => Kind::Final,
-            1.. if self.chance(30) => Kind::Parallel,
+            1.. if !self.style.is_flat && self.chance(30) => Kind::Parallel,
             _ => Kind::Ordinary,
         };
         self.states.push((parent, kind));
@@ -73,8 +96,29 @@ impl Generator {
         (1..self.states.len()).filter(|&state| self.states[state].0 == parent).collect()
     }
 
-    fn any_state(&mut self) -> usize {
-        self.rng.usize(1..self.states.len())
+    fn name(&self, state: usize) -> String {
+        let position = || self.children(self.states[state].0).iter().position(|&it| it == state);
+        format!("s{}", if self.style.repeats_names { position().unwrap() } else { state })
+    }
+
+    fn reference(&self, state: usize) -> String {
+        match state {
+            0 => String::new(),
+            _ if self.style.repeats_names => {
+                format!("{}/{}", self.reference(self.states[state].0), self.name(state))
+            }
+            _ => self.name(state),
+        }
+    }
+
+    fn any_state(&mut self) -> String {
+        let state = self.rng.usize(1..self.states.len());
+        self.reference(state)
+    }
+
+    /// Whether to add a key that a first machine seldom has.
+    fn rarely(&mut self, percent: u8) -> bool {
+        self.chance(if self.style.is_flat { percent / 4 } else { percent })
     }
 
     /// A state, or one in each of several regions, somewhere inside `outer`.
@@ -97,7 +141,7 @@ impl Generator {
         let names: Vec<String> = self
             .targets_in(outer, allows_history)
             .iter()
-            .map(|state| format!("s{state}"))
+            .map(|&state| self.reference(state))
             .collect();
         format!("[{}]", names.join(", "))
     }
@@ -125,11 +169,11 @@ impl Generator {
             keys.push(format!("initial: {}", self.list_of_targets(state, true)));
         }
         for key in ["enter", "exit"] {
-            if self.chance(20) {
+            if self.rarely(20) {
                 keys.push(format!("{key}: {}", self.action()));
             }
         }
-        if state > 0 && self.chance(12) {
+        if state > 0 && self.rarely(12) {
             keys.push(format!(
                 "lock: \"{}\"",
                 if self.chance(60) { self.duration() } else { self.guard(1) }
@@ -138,7 +182,7 @@ impl Generator {
         if self.has_clips {
             keys.extend(self.look());
         }
-        if self.uses_frames && self.chance(25) {
+        if self.uses_frames && self.rarely(25) {
             keys.push(format!("tree: {}", self.node(3)));
         }
         let transitions: Vec<String> =
@@ -146,7 +190,7 @@ impl Generator {
         keys.push(format!("transitions: [{}]", transitions.join(", ")));
         let children: Vec<String> = children
             .into_iter()
-            .map(|child| format!("s{child}: {{ {} }}", self.state(child).join(", ")))
+            .map(|child| format!("{}: {{ {} }}", self.name(child), self.state(child).join(", ")))
             .collect();
         keys.push(format!("states: {{ {} }}\n", children.join(", ")));
         keys
@@ -220,7 +264,7 @@ impl Generator {
         keys.extend(
             extras
                 .into_iter()
-                .filter(|(_, percent)| self.chance(*percent))
+                .filter(|(_, percent)| self.rarely(*percent))
                 .map(|(key, _)| key.to_owned()),
         );
         format!("{{ {} }}", keys.join(", "))
@@ -260,10 +304,10 @@ impl Generator {
     }
 
     fn destination(&mut self) -> String {
-        if self.chance(15) {
+        if self.rarely(15) {
             let mut option = || {
                 format!(
-                    "{{ to: s{}, weight: \"{}\", if: \"{}\" }}",
+                    "{{ to: {}, weight: \"{}\", if: \"{}\" }}",
                     self.any_state(),
                     self.number(1),
                     self.guard(0)
@@ -274,7 +318,7 @@ impl Generator {
         }
         match self.chance(25) {
             true => format!("to: {}", self.list_of_targets(0, true)),
-            false => format!("to: s{}", self.any_state()),
+            false => format!("to: {}", self.any_state()),
         }
     }
 
@@ -296,9 +340,18 @@ impl Generator {
             0 => format!("({} and {})", self.guard(depth - 1), self.guard(depth - 1)),
             1 => format!("({} or {})", self.guard(depth - 1), self.guard(depth - 1)),
             2 => format!("(not {})", self.guard(depth - 1)),
-            3 => format!("in(s{})", self.any_state()),
+            3 => format!("in({})", self.any_state()),
             4 => "flag".to_owned(),
             5 => "sees()".to_owned(),
+            6..10 if self.style.asks_the_game => self.pick(&["sees()", "(not sees())"]).to_owned(),
+            6..9 => {
+                let test = [
+                    &["x", "y", "n"][..],
+                    &["<", "<=", ">", ">=", "==", "!="],
+                    &["2", "0.5", "0", "-1"],
+                ];
+                test.map(|words| self.pick(words)).join(" ")
+            }
             _ => format!(
                 "{} {} {}",
                 self.number(depth),
@@ -368,7 +421,7 @@ impl Input {
             55..62 => {
                 let state = chart.states().nth(rng.usize(..chart.states().count())).unwrap();
                 let how = [Goto::default(), Goto::default().force(), Goto::default().reenter()];
-                Self::Goto(state.path(), how[rng.usize(..how.len())])
+                Self::Goto(format!("/{}", state.path()), how[rng.usize(..how.len())])
             }
             62..70 if chart.task("aim").is_ok() => Self::Finish("aim", rng.bool()),
             _ => Self::Tick(Duration::from_millis([0, 16, 50, 100, 250, 1300][rng.usize(..6)])),
