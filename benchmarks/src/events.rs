@@ -47,8 +47,7 @@ pub fn demeanor(yaml: &str, events: &[Event]) -> Entrant {
         machine.start(&mut ()).expect("it starts");
         machine
     };
-    let events = events.iter().map(|&event| ids[event as usize]).collect();
-    entrant("demeanor", events, make, |machine, event, checksum| {
-        machine.send(event, checksum).expect("it has no endless loop");
+    entrant("demeanor", events.to_vec(), make, move |machine, event, checksum| {
+        machine.send(ids[event as usize], checksum).expect("it has no endless loop");
     })
 }

@@ -45,6 +45,7 @@ const WORKLOADS: &[Workload] = &[
     Workload { name: "fsm-objects", unit: "frame", entrants: || vec![each("demeanor", fsm::with_objects), each("boxed", Boxed::<false>::new)] },
     Workload { name: "fsm-closures", unit: "frame", entrants: || beside_boxed(each("demeanor", fsm::with_closures)) },
     Workload { name: "fsm-closures-all-different", unit: "frame", entrants: || beside_boxed(each("demeanor", fsm::each_different())) },
+    Workload { name: "fsm-template", unit: "frame", entrants: || beside_boxed(each("demeanor", fsm::from_a_template())) },
     Workload { name: "fsm-shared-chart", unit: "frame", entrants: || beside_boxed(each("demeanor", fsm::on_one_chart())) },
     Workload { name: "machine-by-id", unit: "frame", entrants: || beside_boxed(plain::by_id()) },
     Workload { name: "machine-by-name", unit: "frame", entrants: || beside_boxed(plain::by_name()) },
@@ -53,6 +54,7 @@ const WORKLOADS: &[Workload] = &[
     Workload { name: "crowd-clips", unit: "frame", entrants: || beside_boxed(plain::crowd()) },
     Workload { name: "make-fsm", unit: "enemy", entrants: || beside_making_boxed(making("demeanor", fsm::with_closures)) },
     Workload { name: "make-fsm-all-different", unit: "enemy", entrants: || beside_making_boxed(making("demeanor", fsm::each_different())) },
+    Workload { name: "make-from-template", unit: "enemy", entrants: || beside_making_boxed(making("demeanor", fsm::from_a_template())) },
     Workload { name: "flat", unit: "event", entrants: flat::entrants },
     Workload { name: "nested", unit: "event", entrants: nested::entrants },
     Workload { name: "crowd-busy-100k", unit: "agent", entrants: || guard::entrants(BUSY, |_| ()) },
@@ -70,7 +72,7 @@ const WORKLOADS: &[Workload] = &[
     Workload { name: "crowd-save", unit: "agent", entrants: memory::save },
     Workload { name: "crowd-load", unit: "agent", entrants: memory::load },
     Workload { name: "crowd-reload", unit: "agent", entrants: memory::reload },
-Workload { name: "load-500", unit: "chart", entrants: load::entrants::<500> },
+    Workload { name: "load-500", unit: "chart", entrants: load::entrants::<500> },
     Workload { name: "load-5000", unit: "chart", entrants: load::entrants::<5000> },
 ];
 

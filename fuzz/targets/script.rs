@@ -9,6 +9,7 @@ mod cli {
     pub mod overwrite;
     pub mod script;
     pub mod run {
+        pub mod cue;
         pub mod game;
         pub mod requests;
         pub mod session;

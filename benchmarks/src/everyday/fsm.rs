@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use demeanor::{Chart, Cx, Fsm, State, StateDef, from, from_any};
+use demeanor::{Chart, Cx, Fsm, FsmTemplate, State, StateDef, from, from_any};
 
 use super::{Body, Brain, Mode};
 use crate::race;
@@ -105,6 +105,12 @@ pub fn each_different() -> impl FnMut(&mut Body) -> Fsm<Body> {
         count += 1;
         with_closures!(Fsm::builder().param("number", count)).start(body).expect("it is valid")
     }
+}
+
+/// The same, described once.
+pub fn from_a_template() -> impl FnMut(&mut Body) -> Fsm<Body> {
+    let template = with_closures!(FsmTemplate::builder()).build().expect("it is valid");
+    move |body| template.start(body).expect("it has no endless loop")
 }
 
 /// One chart, with closures that are bound by name.

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::{prelude::*, schedule::ScheduleLabel};
 use bevy_log::warn;
-use demeanor::{AgentId, Crowd, Name, TaskStatus, Value};
+use demeanor::{AgentId, Chart, Crowd, Name, TaskStatus, Value, tooling::ChartAccess};
 
 use crate::{Agent, AgentCrowd, Member, log::Log, markers::Markers};
 
@@ -58,20 +58,28 @@ impl DemeanorAppExt for App {
                          mut crowds: Query<&mut AgentCrowd>,
                          mut has_warned: Local<bool>| {
             // Not every chart need have the parameter, but one line shows a misspelling.
-            let mut check = |outcome: Option<demeanor::Result<()>>| {
-                if let Some(Err(error)) = outcome
-                    && !std::mem::replace(&mut *has_warned, true)
+            let warn_once = |has_warned: &mut bool, outcome: demeanor::Result<()>| {
+                if let Err(error) = outcome
+                    && !std::mem::replace(has_warned, true)
                 {
                     warn!("`{}` is not fed to an agent: {error}", std::any::type_name::<C>());
                 }
             };
+            // After that line, an error would only cost time in each frame.
+            let is_worth_trying =
+                |has_warned: bool, chart: &Chart| !has_warned || chart.try_param(&*param).is_some();
             for (source, mut agent) in &mut agents {
-                check(Some(agent.feed(&param, read(source).into())));
+                if agent.machine().is_some_and(|it| is_worth_trying(*has_warned, it.chart())) {
+                    warn_once(&mut has_warned, agent.feed(&param, read(source).into()));
+                }
             }
             for (source, member) in &members {
                 let crowd = crowds.get_mut(member.crowd()).ok().map(Mut::into_inner);
-                let seat = crowd.and_then(AgentCrowd::crowd_mut).zip(member.id());
-                check(seat.map(|(crowd, id)| crowd.set(id, &*param, read(source))));
+                if let Some((crowd, id)) = crowd.and_then(AgentCrowd::crowd_mut).zip(member.id())
+                    && is_worth_trying(*has_warned, crowd.chart())
+                {
+                    warn_once(&mut has_warned, crowd.set(id, &*param, read(source)));
+                }
             }
         };
         self.add_systems(Feeders, feed)

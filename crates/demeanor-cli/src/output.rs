@@ -85,7 +85,7 @@ pub fn convert(Convert { chart, output, overwrite, reader }: &Convert) -> Result
 }
 
 fn check_earlier_output(path: &Path, format: Format) -> Result<(), Diagnostic> {
-    demeanor_formats::check_sheets(path)?;
+    demeanor_formats::tooling::check_sheets(path)?;
     if format == Format::Markdown {
         let is_table = |text: String| {
             text.starts_with("| state |") && text.trim_end().lines().all(|it| it.starts_with('|'))

@@ -22,13 +22,13 @@ impl Overwrite {
     ) -> Result<(), FileError> {
         if !self.force {
             let has_contents = path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0);
-            let verdict = demeanor_formats::check_writable(path)
+            let verdict = demeanor_formats::tooling::check_writable(path)
                 .and_then(|()| if has_contents { check() } else { Ok(()) });
             verdict.map_err(|problem| {
                 FileError::about(path, problem.help("write another file, or give `--force`"))
             })?;
         }
-        demeanor_formats::overwrite(path, contents)
+        demeanor_formats::tooling::overwrite(path, contents)
     }
 }
 

@@ -5,7 +5,10 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use demeanor::{Chart, ChartBuilder, ChartDef, from, from_any};
+use demeanor::{
+    Chart, ChartBuilder, ChartDef, from, from_any,
+    tooling::{BuilderAccess, ChartAccess},
+};
 use demeanor_formats::{Format, Source};
 
 use crate::{

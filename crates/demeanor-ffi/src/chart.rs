@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use demeanor::{Chart, EventId, Machine, Named, ParamId, StateId, Type, def::Text};
+use demeanor::{
+    Chart, EventId, Machine, Named, ParamId, StateId, Type, def::Text, tooling::ChartAccess,
+};
 use demeanor_formats::{Format, Source};
 
 use crate::{

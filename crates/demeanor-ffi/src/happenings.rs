@@ -2,13 +2,13 @@
 
 use demeanor::{
     TaskRun,
-    tooling::{Deed, Entry, Journal},
+    tooling::{ChartAccess, CrowdAccess, Entry, Journal},
 };
 
 use crate::{
-    DmHandle, DmHappening, DmKind, DmStatus, DmTaskRun, DmWhat,
+    DmHandle, DmHappening, DmStatus, DmTaskRun,
     boundary::{Result, bad_argument, give, give_all, guarded},
-    chart::Loaded,
+    details::{Details, LISTED},
     host::Game,
     runner::{Body, with_runner},
 };
@@ -76,71 +76,10 @@ pub unsafe extern "C" fn dm_dropped_happenings(runner: DmHandle, count: *mut u64
     })
 }
 
-/// What only a machine says of a happening, and only until it is saved.
-#[derive(Clone, Copy)]
-pub(crate) struct Details {
-    pub source: i32,
-    pub target: i32,
-    pub event: i32,
-    pub dt: f32,
-    pub time_in_state: f32,
-}
-
-impl Default for Details {
-    fn default() -> Self {
-        Self { source: -1, target: -1, event: -1, dt: 0.0, time_in_state: 0.0 }
-    }
-}
-
-impl From<()> for Details {
-    fn from((): ()) -> Self {
-        Self::default()
-    }
-}
-
-impl DmHappening {
-    pub(crate) fn new(chart: &Loaded, what: DmWhat, index: usize, details: Details) -> Self {
-        let Details { source, target, event, dt, time_in_state } = details;
-        let (name, index) = (chart.name(what.kind(), index), index as i32);
-        Self { agent: 0, time: 0.0, name, what, index, source, target, event, dt, time_in_state }
-    }
-}
-
-const LISTED: [(Deed, DmWhat); 9] = [
-    (Deed::Entered, DmWhat::Entered),
-    (Deed::Exited, DmWhat::Exited),
-    (Deed::Action, DmWhat::Action),
-    (Deed::TaskStarted, DmWhat::TaskStarted),
-    (Deed::TaskAborted, DmWhat::TaskAborted),
-    (Deed::Loaded, DmWhat::Loaded),
-    (Deed::Unloaded, DmWhat::Unloaded),
-    (Deed::TaskLoaded, DmWhat::TaskLoaded),
-    (Deed::TaskUnloaded, DmWhat::TaskUnloaded),
-];
-
-impl DmWhat {
-    /// `None` if only a hook hears of it.
-    pub(crate) fn deed(self) -> Option<Deed> {
-        LISTED.iter().find(|(_, what)| *what == self).map(|(deed, _)| *deed)
-    }
-
-    fn kind(self) -> DmKind {
-        use DmWhat::*;
-        match self {
-            Action => DmKind::Action,
-            Guard => DmKind::Guard,
-            TaskStarted | TaskAborted | TickTask | TaskLoaded | TaskUnloaded | TaskKept => {
-                DmKind::Task
-            }
-            _ => DmKind::State,
-        }
-    }
-}
-
 fn plain<X: Copy + Into<Details>>(entry: &Entry<X>, game: &Game) -> DmHappening {
     let mut earlier = game.other_charts.iter().filter(|_| entry.chart != game.chart.chart.tag());
     let earlier = earlier.find(|it| it.chart.tag() == entry.chart);
-    let (chart, (_, what)) = (earlier.unwrap_or(&game.chart), LISTED[entry.deed as usize]);
+    let (chart, (_, what)) = (earlier.unwrap_or(&game.chart), LISTED[entry.kind as usize]);
     let mut plain = DmHappening::new(chart, what, entry.subject as usize, entry.extra.into());
     let happening = entry.happening(&chart.chart);
     (plain.agent, plain.time) = (happening.agent.to_bits(), happening.time.as_secs_f64());

@@ -10,7 +10,7 @@ use demeanor::{
 use crate::{
     DmHandle, DmHappening, DmHook, DmTaskStatus, DmWhat,
     chart::{Loaded, number_of},
-    happenings::Details,
+    details::Details,
 };
 
 /// The unread happenings that a machine keeps beside those of its latest tick.
@@ -60,11 +60,13 @@ impl Game {
     }
 
     fn tell(&mut self, what: DmWhat, index: usize, cx: &mut Cx) -> i32 {
-        let (deed, is_claimed) = (what.deed(), self.hook.0.is_some());
-        if deed.is_none() && !is_claimed {
+        let (kind, is_claimed) = (what.happening(), self.hook.0.is_some());
+        if kind.is_none() && !is_claimed {
             return 0;
         }
-        let event = cx.event().and_then(|event| self.chart.events.binary_search(&event.id()).ok());
+        let event = cx.event().and_then(|event| {
+            self.chart.events.binary_search_by_key(&event.index(), |it| it.index()).ok()
+        });
         let details = Details {
             source: number_of(cx.source()),
             target: number_of(cx.target()),
@@ -72,8 +74,8 @@ impl Game {
             dt: cx.dt(),
             time_in_state: cx.time_in_state(),
         };
-        if let Some(deed) = deed {
-            let mut entry = Entry::new(AgentId::from_bits(0), deed, index, cx, details);
+        if let Some(kind) = kind {
+            let mut entry = Entry::new(AgentId::from_bits(0), kind, index, cx, details);
             entry.is_claimed = is_claimed;
             match &mut self.told {
                 Some(told) => told.push(entry),

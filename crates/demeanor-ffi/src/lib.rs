@@ -13,6 +13,7 @@ mod boundary;
 mod builder;
 mod chart;
 mod crowd;
+mod details;
 mod handles;
 mod happenings;
 mod host;

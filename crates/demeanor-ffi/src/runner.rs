@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use demeanor::{AgentId, Crowd, Machine, Seconds};
+use demeanor::{AgentId, Crowd, Machine, Seconds, tooling::CrowdAccess};
 
 use crate::{
     DmAgent, DmHandle, DmHook, DmStatus,

@@ -39,7 +39,6 @@ pub fn write_atomically(
 }
 
 /// A rename would replace a read-only file, since it asks only the folder.
-#[doc(hidden)]
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
     match fs::metadata(path).is_ok_and(|old| old.permissions().readonly()) {
         true => Err(Diagnostic::new("the file is read-only")),
@@ -48,7 +47,6 @@ pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
 }
 
 /// A chart is written as a workbook of one sheet, so others would be lost.
-#[doc(hidden)]
 pub fn check_sheets(path: &Path) -> Result<(), Diagnostic> {
     if !path.is_file() || !matches!(Format::of(path), Ok(Format::Xlsx)) {
         return Ok(());
@@ -65,7 +63,6 @@ pub fn check_sheets(path: &Path) -> Result<(), Diagnostic> {
 }
 
 /// Like [`write_atomically`], whatever the file is.
-#[doc(hidden)]
 pub fn overwrite(path: &Path, contents: &[u8]) -> Result<(), FileError> {
     replace(path, contents).map_err(|error| {
         FileError::about(path, Diagnostic::new(format!("cannot write the file: {}", error.kind())))

@@ -10,28 +10,51 @@
 //! # Ok::<(), demeanor_formats::FileError>(())
 //! ```
 
+#![cfg_attr(
+    not(all(feature = "csv", feature = "scxml", feature = "unity", feature = "xlsx")),
+    allow(dead_code, unused_imports, reason = "what only a format that is left out needs")
+)]
+
 mod decode;
 mod document;
 mod error;
 mod files;
 mod format;
+#[cfg(not(all(feature = "csv", feature = "scxml", feature = "unity", feature = "xlsx")))]
+mod left_out;
 mod problems;
 mod read;
 mod render;
 mod saves;
+#[cfg(feature = "scxml")]
 mod scxml;
 mod source;
 mod table;
+#[cfg(feature = "unity")]
 mod unity;
 
 pub use document::schema;
 pub use error::FileError;
-pub use files::{check_sheets, check_writable, load, overwrite, read, write, write_atomically};
+pub use files::{load, read, write, write_atomically};
 pub use format::Format;
+#[cfg(not(feature = "scxml"))]
+use left_out::scxml;
+#[cfg(not(feature = "unity"))]
+use left_out::unity;
 pub use read::{MAX_FILE_BYTES, MAX_SAVE_BYTES, ReadOptions};
 pub use render::render;
-pub use saves::{save_text, script};
+pub use saves::script;
 pub use source::Source;
+
+/// For the command, which is released together with this crate. Later releases need not keep it.
+#[doc(hidden)]
+pub mod tooling {
+    pub use crate::{
+        files::{check_sheets, check_writable, overwrite},
+        read::def_of_any_size,
+        saves::save_text,
+    };
+}
 
 /// The manual's Rust examples are compiled and run as tests.
 #[cfg(doctest)]

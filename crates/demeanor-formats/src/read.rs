@@ -72,12 +72,10 @@ impl Source {
     /// Reads it as a chart, without compiling it.
     pub fn def(&self, format: Format) -> Result<ChartDef, FileError> {
         check_size(self.name(), self.text().len(), MAX_FILE_BYTES)?;
-        self.def_of_any_size(format)
+        self.parse(format)
     }
 
-    /// Reads the chart in a recording's `reload` line, which a program may have built.
-    #[doc(hidden)]
-    pub fn def_of_any_size(&self, format: Format) -> Result<ChartDef, FileError> {
+    fn parse(&self, format: Format) -> Result<ChartDef, FileError> {
         let def = match format {
             _ if let Some(sheet) = self.sheet.get() => table::read(sheet),
             Format::Yaml | Format::Json => document::read(self.text()),
@@ -103,6 +101,11 @@ impl Source {
     pub fn chart(&self, format: Format) -> Result<Arc<Chart>, FileError> {
         Chart::new(self.def(format)?).map_err(|error| self.refusal(&error))
     }
+}
+
+/// Reads the chart in a recording's `reload` line, which a program may have built.
+pub fn def_of_any_size(source: &Source, format: Format) -> Result<ChartDef, FileError> {
+    source.parse(format)
 }
 
 /// Reads no more than the limit allows, whatever the file claims its size to be.

@@ -5,7 +5,6 @@ use demeanor::{Diagnostic, Place, Recording, Save};
 use crate::{FileError, MAX_SAVE_BYTES, Source, document, read::check_size};
 
 /// A save as the JSON that [`Source::read_save`] reads. `name` is what an error calls it.
-#[doc(hidden)]
 pub fn save_text(name: &str, save: &Save) -> Result<String, FileError> {
     let text = format!("{:#}\n", serde_json::json!(save));
     check_size(name, text.len(), MAX_SAVE_BYTES).map(|()| text)
@@ -17,7 +16,11 @@ pub fn save_text(name: &str, save: &Save) -> Result<String, FileError> {
 /// it is a test as it stands. For a chart that was built in Rust, write `chart.def()` to a file
 /// with [`write`](crate::write).
 pub fn script(recording: &Recording) -> String {
-    recording.script(|save| serde_json::json!(save).to_string(), document::to_json_line)
+    demeanor::tooling::script(
+        recording,
+        |save| serde_json::json!(save).to_string(),
+        document::to_json_line,
+    )
 }
 
 impl Source {

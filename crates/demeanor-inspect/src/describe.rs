@@ -1,6 +1,10 @@
 //! What the page needs to know of a chart, once.
 
-use demeanor::{Chart, NodeDef, Value, def::NodeKind, tooling::Outline};
+use demeanor::{
+    Chart, NodeDef, Value,
+    def::NodeKind,
+    tooling::{ChartAccess, Outline},
+};
 use demeanor_tools::Diagram;
 use serde_json::{Value as Json, json};
 

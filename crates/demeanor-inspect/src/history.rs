@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use demeanor::{
     GuardId, Host, Machine, Named,
-    tooling::{Piece, Verb},
+    tooling::{MachineAccess, Trace, Verb},
 };
 
 /// Two minutes at 60 frames a second.
@@ -19,7 +19,7 @@ pub(crate) struct Frame {
     pub machine: Machine,
     pub answers: Answers,
     /// What happened since the frame before.
-    pub piece: Piece,
+    pub trace: Trace,
     /// The source and the target of the latest transition, in this frame or before it.
     pub last_move: Option<(usize, usize)>,
 }
@@ -54,38 +54,38 @@ impl History {
         &mut self,
         machine: &Machine,
         answers: Answers,
-        piece: Piece,
+        trace: Trace,
     ) -> Option<Arc<Frame>> {
         let last =
             self.frames.back().filter(|last| Arc::ptr_eq(last.machine.chart(), machine.chart()));
         let is_same = |last: &Arc<Frame>| {
-            piece.is_idle_after(&last.piece)
+            trace.is_idle_after(&last.trace)
                 && last.answers == answers
                 && last.machine.checksum() == machine.checksum()
         };
         if last.is_some_and(is_same) {
             return None;
         }
-        let mut moves = piece.notes.iter().filter_map(|note| match note.verb {
+        let mut moves = trace.notes.iter().filter_map(|note| match note.verb {
             Verb::Move(source, target) => Some((source, target)),
             _ => None,
         });
-        let has_changed = piece.notes.iter().any(|note| note.verb == Verb::Enter);
+        let has_changed = trace.notes.iter().any(|note| note.verb == Verb::Enter);
         let last_move =
             moves.next_back().or(last.filter(|_| !has_changed).and_then(|last| last.last_move));
         self.next_id += 1;
-        self.entries += piece.size();
+        self.entries += trace.size();
         self.frames.push_back(Arc::new(Frame {
             id: self.next_id,
             machine: machine.clone(),
             answers,
-            piece,
+            trace,
             last_move,
         }));
         while self.frames.len() > MOST_FRAMES
             || self.entries > MOST_ENTRIES && self.frames.len() > 1
         {
-            self.entries -= self.frames.pop_front().map_or(0, |frame| frame.piece.size());
+            self.entries -= self.frames.pop_front().map_or(0, |frame| frame.trace.size());
         }
         self.frames.back().cloned()
     }
@@ -94,7 +94,7 @@ impl History {
     pub fn rewind(&mut self, id: u64) -> Option<Arc<Frame>> {
         let position = self.frames.iter().position(|frame| frame.id == id)?;
         self.entries -=
-            self.frames.drain(position + 1..).map(|frame| frame.piece.size()).sum::<usize>();
+            self.frames.drain(position + 1..).map(|frame| frame.trace.size()).sum::<usize>();
         self.frames.back().cloned()
     }
 
@@ -110,9 +110,9 @@ pub(crate) fn script(frames: &[Arc<Frame>]) -> String {
     // The chart's file has moved on, so the script has to bring the old one.
     let needs_chart =
         later.iter().any(|frame| !Arc::ptr_eq(frame.machine.chart(), first.machine.chart()));
-    demeanor_formats::script(&first.piece.recording(
-        &first.machine,
+    demeanor_formats::script(&first.machine.recording_from(
+        &first.trace,
         needs_chart,
-        later.iter().map(|it| &it.piece),
+        later.iter().map(|it| &it.trace),
     ))
 }

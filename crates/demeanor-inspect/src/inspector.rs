@@ -2,7 +2,7 @@ use std::{io, net::SocketAddr};
 
 use demeanor::{
     AgentId, Crowd, Fsm, Host, Lend, Machine, What,
-    tooling::{Note, Outline, Piece, Verb},
+    tooling::{CrowdAccess, MachineAccess, Note, Outline, Trace, Verb},
 };
 
 use crate::{
@@ -58,7 +58,7 @@ impl Inspector {
     /// Shows a machine under a name of its own. If the page follows it, this carries out what was
     /// asked there, through `host`.
     pub fn watch(&self, name: &str, machine: &mut Machine, host: &mut impl Host) {
-        let Some(pokes) = self.pokes_for(name) else { return machine.close_tap() };
+        let Some(pokes) = self.pokes_for(name) else { return machine.stop_tracing() };
         pokes.iter().for_each(|poke| self.report(poke.apply(machine, host)));
         self.record(name, machine, host);
     }
@@ -70,7 +70,7 @@ impl Inspector {
         fsm: &mut Fsm<T, L>,
         owner: &mut L::Owner<'_>,
     ) {
-        let (machine, mut host) = fsm.machine_and_host(owner);
+        let (machine, mut host) = demeanor::tooling::machine_and_host(fsm, owner);
         self.watch(name, machine, &mut host);
     }
 
@@ -106,8 +106,8 @@ impl Inspector {
             return;
         };
         let mut session = self.session.lock();
-        let piece = piece_of(crowd, agent, &mut session.happenings_seen);
-        session.record(name, &machine, Answers::of(&machine, &()), piece);
+        let trace = trace_of(crowd, agent, &mut session.happenings_seen);
+        session.record(name, &machine, Answers::of(&machine, &()), trace);
         crowd.jumps().1.clone_into(&mut session.losses);
         drop(session);
         pokes.iter().for_each(|poke| self.report(poke.apply_in(crowd, agent)));
@@ -121,8 +121,8 @@ impl Inspector {
 
     pub(crate) fn record(&self, name: &str, machine: &mut Machine, host: &impl Host) {
         let answers = Answers::of(machine, host);
-        let piece = machine.take_piece();
-        self.session.lock().record(name, machine, answers, piece);
+        let trace = machine.take_trace();
+        self.session.lock().record(name, machine, answers, trace);
     }
 
     pub(crate) fn report(&self, outcome: demeanor::Result<()>) {
@@ -133,8 +133,8 @@ impl Inspector {
 }
 
 /// What one agent has done since a crowd was last shown.
-fn piece_of(crowd: &Crowd, agent: AgentId, seen: &mut u64) -> Piece {
-    let (mut piece, mut exited, mut entered) = (Piece::default(), Vec::new(), Vec::new());
+fn trace_of(crowd: &Crowd, agent: AgentId, seen: &mut u64) -> Trace {
+    let (mut trace, mut exited, mut entered) = (Trace::default(), Vec::new(), Vec::new());
     let news = crowd.journal().news(crowd.chart(), seen);
     for happening in news.filter(|happening| happening.agent == agent) {
         let (verb, subject) = match happening.what {
@@ -155,7 +155,7 @@ fn piece_of(crowd: &Crowd, agent: AgentId, seen: &mut u64) -> Piece {
             What::TaskAborted(task) => (Verb::AbortTask, task.to_string()),
             _ => continue,
         };
-        piece.notes.push(Note { time: happening.time, verb, subject });
+        trace.notes.push(Note { time: happening.time, verb, subject });
     }
     // A crowd does not say which transition it took, so one is marked only if no other fits.
     let links =
@@ -167,11 +167,11 @@ fn piece_of(crowd: &Crowd, agent: AgentId, seen: &mut u64) -> Piece {
         ends.filter(|(from, to)| exited.contains(from) && entered.contains(to)).collect();
     fitting.dedup();
     if let [(from, to)] = fitting[..] {
-        piece.notes.push(Note {
+        trace.notes.push(Note {
             time: crowd.time(),
             verb: Verb::Move(from, to),
             subject: String::new(),
         });
     }
-    piece
+    trace
 }

@@ -23,6 +23,12 @@ mod view;
 
 pub use inspector::Inspector;
 
+/// For the command, which is released together with this crate.
+#[doc(hidden)]
+pub mod tooling {
+    pub use crate::play::play;
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/inspector.md")]
 struct Manual;

@@ -8,7 +8,9 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use demeanor::{Chart, ChartDef, Diagnostic, GuardId, Host, Machine, Named};
+use demeanor::{
+    Chart, ChartDef, Diagnostic, GuardId, Host, Machine, Named, tooling::MachineAccess,
+};
 use demeanor_formats::FileError;
 use demeanor_tools::Finding;
 
@@ -38,33 +40,30 @@ struct Player<'a> {
     seed: u64,
 }
 
-impl Inspector {
-    /// Runs a chart for ever, as `demeanor play` does, and swaps in what `read` gives whenever
-    /// the file at `path` changes. `chart` is what it gave first.
-    #[doc(hidden)]
-    pub fn play(
-        &self,
-        path: &Path,
-        chart: Arc<Chart>,
-        seed: u64,
-        read: impl Fn() -> Result<ChartDef, FileError>,
-    ) -> ! {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let machine = Machine::with_seed(Arc::clone(&chart), seed);
-        let mut player = Player { inspector: self, chart, machine, page: Page::default(), seed };
-        self.session.lock().problems = Some(Vec::new());
-        let (mut stamp, mut due, mut frame) = (None, Instant::now(), 0_u64);
-        loop {
-            let pokes = self.pokes_for(&name).unwrap_or_default();
-            self.record(&name, &mut player.machine, &player.page);
-            if frame % FRAMES_PER_LOOK == 0 && stamp.replace(stamp_of(path)) != stamp {
-                player.reload(read());
-            }
-            pokes.into_iter().for_each(|poke| player.obey(poke));
-            player.tick();
-            (due, frame) = ((due + FRAME).max(Instant::now()), frame + 1);
-            thread::sleep(due.saturating_duration_since(Instant::now()));
+/// Runs a chart for ever, as `demeanor play` does, and swaps in what `read` gives whenever the file
+/// at `path` changes. `chart` is what it gave first.
+pub fn play(
+    inspector: &Inspector,
+    path: &Path,
+    chart: Arc<Chart>,
+    seed: u64,
+    read: impl Fn() -> Result<ChartDef, FileError>,
+) -> ! {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let machine = Machine::with_seed(Arc::clone(&chart), seed);
+    let mut player = Player { inspector, chart, machine, page: Page::default(), seed };
+    inspector.session.lock().problems = Some(Vec::new());
+    let (mut stamp, mut due, mut frame) = (None, Instant::now(), 0_u64);
+    loop {
+        let pokes = inspector.pokes_for(&name).unwrap_or_default();
+        inspector.record(&name, &mut player.machine, &player.page);
+        if frame % FRAMES_PER_LOOK == 0 && stamp.replace(stamp_of(path)) != stamp {
+            player.reload(read());
         }
+        pokes.into_iter().for_each(|poke| player.obey(poke));
+        player.tick();
+        (due, frame) = ((due + FRAME).max(Instant::now()), frame + 1);
+        thread::sleep(due.saturating_duration_since(Instant::now()));
     }
 }
 
@@ -102,7 +101,7 @@ impl Player<'_> {
                 self.machine = Machine::with_seed(Arc::clone(&self.chart), self.seed);
                 self.inspector.session.lock().history.clear();
                 self.inspector.session.lock().losses.clear();
-                self.machine.take_piece();
+                self.machine.take_trace();
                 self.machine.start(&mut self.page)
             }
             other => other.apply(&mut self.machine, &mut self.page),
@@ -119,7 +118,7 @@ impl Player<'_> {
         let true_guards = guards.filter(|&guard| frame.answers.try_guard(guard) == Some(true));
         (self.machine, self.page) =
             (frame.machine.clone(), Page(true_guards.map(|it| it.to_string()).collect()));
-        self.machine.take_piece();
+        self.machine.take_trace();
         self.swap()
     }
 

@@ -8,7 +8,7 @@ use std::{
 
 use demeanor::{
     AgentId, Machine,
-    tooling::{Piece, Verb},
+    tooling::{Trace, Verb},
 };
 use serde::Serialize;
 
@@ -192,17 +192,17 @@ impl Session {
         }
     }
 
-    pub fn record(&mut self, name: &str, machine: &Machine, answers: Answers, piece: Piece) {
+    pub fn record(&mut self, name: &str, machine: &Machine, answers: Answers, trace: Trace) {
         // The page may have chosen another since the game asked.
         if self.selected.as_deref() != Some(name) {
             return;
         }
-        if let Some(adjustments) = &piece.adjustments {
+        if let Some(adjustments) = &trace.adjustments {
             self.losses = adjustments.iter().map(ToString::to_string).collect();
         }
-        let Some(frame) = self.history.push(machine, answers, piece) else { return };
+        let Some(frame) = self.history.push(machine, answers, trace) else { return };
         let playback = &mut self.playback;
-        let mut entries = frame.piece.notes.iter().filter(|note| note.verb == Verb::Enter);
+        let mut entries = frame.trace.notes.iter().filter(|note| note.verb == Verb::Enter);
         if playback.hit.is_none()
             && entries.any(|note| playback.breakpoints.contains(&note.subject))
         {

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use demeanor::{Explanation, Named, tooling::Verb};
+use demeanor::{
+    Explanation, Named,
+    tooling::{ChartAccess, MachineAccess, Verb},
+};
 use serde_json::{Value as Json, json};
 
 use crate::history::Frame;
@@ -94,7 +97,7 @@ fn lanes(frames: &[Arc<Frame>]) -> Vec<Vec<(usize, &str)>> {
 
 /// The positions of frames in which the game's actions ran.
 fn actions(frames: &[Arc<Frame>]) -> Vec<usize> {
-    let acts = |frame: &Arc<Frame>| frame.piece.notes.iter().any(|note| note.verb == Verb::Do);
+    let acts = |frame: &Arc<Frame>| frame.trace.notes.iter().any(|note| note.verb == Verb::Do);
     let size = frames.len().div_ceil(SPANS);
     frames
         .chunks(size)
@@ -117,7 +120,7 @@ fn log(frames: &[Arc<Frame>], position: usize) -> Vec<Json> {
 
 fn notes(frames: &[Arc<Frame>]) -> impl DoubleEndedIterator<Item = (u64, Duration, &str, &str)> {
     frames.iter().flat_map(|frame| {
-        frame.piece.notes.iter().filter_map(|note| {
+        frame.trace.notes.iter().filter_map(|note| {
             let verb = match note.verb {
                 Verb::Enter => "enter",
                 Verb::Exit => "exit",

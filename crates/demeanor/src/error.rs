@@ -161,7 +161,7 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 /// Collects problems, so that several are reported at once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Problems {
     found: Vec<Diagnostic>,
     /// Counts repeats too, since each cost a search for a suggestion.

@@ -26,22 +26,23 @@ macro_rules! clone_reusing {
 
 mod agent_id;
 mod chart;
+mod compile;
 mod crowd;
+mod debug;
 pub mod def;
+mod edit;
 mod error;
-mod explanation;
 #[allow(missing_docs, reason = "it is public only through `tooling`")]
 mod expr;
 mod fsm;
-mod happening;
-mod journal;
+
+mod happenings;
 pub mod limits;
-mod losses;
 mod machine;
 mod name;
+mod persist;
 mod policy;
 mod random;
-mod save;
 mod step;
 mod time;
 #[doc(hidden)]
@@ -50,27 +51,27 @@ mod value;
 
 pub use agent_id::AgentId;
 pub use chart::{
-    ActionId, Chart, ChartBuilder, ClipId, EventId, GuardId, Id, LayerId, Lookup, Named, ParamId,
-    StateId, TaskId,
+    ActionId, Chart, ClipId, EventId, GuardId, Id, LayerId, Lookup, Named, ParamId, StateId, TaskId,
 };
 pub use crowd::{Crowd, CrowdSnapshot, Scalar};
+pub use debug::{Explanation, Obstacle, Recording, TransitionInfo};
 pub use def::{
     ChartDef, ClipDef, EventDef, MotionDef, NodeDef, OptionDef, StateDef, TransitionBuilder, from,
     from_any,
 };
 #[cfg(feature = "derive")]
 pub use demeanor_derive::Name;
+pub use edit::ChartBuilder;
 pub use error::{Diagnostic, Error, ErrorKind, Place, Result, Severity};
-pub use explanation::{Explanation, Obstacle, TransitionInfo};
 pub use fsm::{
-    Borrowed, Closures, Fsm, FsmBuilder, Lend, Owned, PerFrame, State, StateObject, Task,
-    TaskObject, Then, When,
+    Borrowed, Closures, Fsm, FsmBuilder, FsmTemplate, Lend, Many, One, Owned, PerFrame, State,
+    StateObject, Task, TaskObject, Then, When,
 };
-pub use happening::{Happening, What};
-pub use machine::{Machine, Recording, Snapshot};
+pub use happenings::{Happening, What};
+pub use machine::{Machine, Snapshot};
 pub use name::{FromName, Key, Name};
+pub use persist::{Adjustment, CrowdSave, Save, Subject};
 pub use policy::Policy;
-pub use save::{Adjustment, CrowdSave, Save, Subject};
 pub use step::{Cx, Goto, Host, Playing, TaskRef, TaskRun, TaskStatus};
 pub use time::{Seconds, parse_duration};
 pub use value::{Type, Value};

@@ -33,24 +33,42 @@ pub trait FromName: Sized {
 }
 
 /// A 64-bit hash of a name, which `#[derive(Name)]` works out at compile time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(pub(crate) u64);
 
 impl Key {
     /// The key of this name.
+    #[inline]
     pub const fn of(name: &str) -> Self {
-        // FNV-1a, which is short enough to run as a constant.
-        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
-        let mut rest = name.as_bytes();
-        while let [byte, tail @ ..] = rest {
-            hash = (hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3);
-            rest = tail;
+        // FNV-1a over each name of a path, from the end, so that a longer path's key follows
+        // from a shorter one's.
+        const START: Key = Key(0xcbf2_9ce4_8422_2325);
+        let (mut inner, mut hash, mut rest) = (None, START, name.as_bytes());
+        while let [head @ .., byte] = rest {
+            if *byte == b'/' {
+                (inner, hash) = (Some(hash.before(inner)), START);
+            } else {
+                hash = Self((hash.0 ^ *byte as u64).wrapping_mul(0x100_0000_01b3));
+            }
+            rest = head;
         }
-        Self(hash)
+        hash.before(inner)
+    }
+
+    /// The key of the path that has this name, and then the path `inner`.
+    #[inline]
+    pub(crate) const fn before(self, inner: Option<Self>) -> Self {
+        match inner {
+            Some(inner) => {
+                Self((inner.0.rotate_left(23) ^ self.0).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            }
+            None => self,
+        }
     }
 }
 
 impl Name for str {
+    #[inline]
     fn name(&self) -> &str {
         self
     }

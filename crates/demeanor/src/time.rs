@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{cell::Cell, thread::LocalKey, time::Duration};
 
 use crate::error::{Diagnostic, ErrorKind, Result};
 
@@ -19,9 +19,16 @@ const MICROSECOND: Nanos = 1_000;
 pub trait Seconds: Copy {
     /// The length, or `None` if it is negative or not finite.
     fn duration(self) -> Option<Duration>;
+
+    /// The same in nanoseconds, of which there are at most `i64::MAX`.
+    #[inline]
+    fn nanoseconds(self) -> Option<i64> {
+        self.duration().map(nanos)
+    }
 }
 
 impl Seconds for Duration {
+    #[inline]
     fn duration(self) -> Option<Duration> {
         Some(self)
     }
@@ -31,12 +38,44 @@ impl Seconds for f32 {
     fn duration(self) -> Option<Duration> {
         (self >= 0.0 && self.is_finite()).then(|| duration(from_f32(self)))
     }
+
+    #[inline]
+    fn nanoseconds(self) -> Option<i64> {
+        remembered(self.to_bits().into(), &LAST_F32, self)
+    }
 }
 
 impl Seconds for f64 {
     fn duration(self) -> Option<Duration> {
         (self >= 0.0 && self.is_finite()).then(|| duration(from_f64(self, SECOND)))
     }
+
+    #[inline]
+    fn nanoseconds(self) -> Option<i64> {
+        remembered(self.to_bits(), &LAST_F64, self)
+    }
+}
+
+// A game gives all its machines the same `dt` in a frame, and converting it costs more than a tick.
+thread_local! {
+    static LAST_F32: Cell<(u64, Nanos)> = const { Cell::new((0, 0)) };
+    static LAST_F64: Cell<(u64, Nanos)> = const { Cell::new((0, 0)) };
+}
+
+/// Converts a float with these bits, unless it is the last one again.
+#[inline(always)]
+fn remembered(
+    bits: u64,
+    last: &'static LocalKey<Cell<(u64, Nanos)>>,
+    seconds: impl Seconds,
+) -> Option<Nanos> {
+    let (last_bits, mut length) = last.get();
+    if bits != last_bits {
+        std::hint::cold_path();
+        length = nanos(seconds.duration()?);
+        last.set((bits, length));
+    }
+    Some(length)
 }
 
 /// Reads a duration as charts write it: `0.25s`, `150ms`, or a bare number of seconds.
@@ -73,14 +112,17 @@ pub(crate) fn literal(text: &str) -> Option<Result<Nanos, Diagnostic>> {
     })
 }
 
+#[inline]
 pub(crate) fn duration(length: Nanos) -> Duration {
     Duration::from_nanos(length.max(0).unsigned_abs())
 }
 
+#[inline]
 pub(crate) fn nanos(length: Duration) -> Nanos {
     length.as_nanos().try_into().unwrap_or(NEVER)
 }
 
+#[inline]
 pub(crate) fn seconds(length: Nanos) -> f32 {
     (length as f64 / SECOND as f64) as f32
 }

@@ -182,24 +182,28 @@ pub(crate) fn parse(text: &str) -> Result<Value, Diagnostic> {
 }
 
 impl From<bool> for Value {
+    #[inline]
     fn from(value: bool) -> Self {
         Self::Bool(value)
     }
 }
 
 impl From<i32> for Value {
+    #[inline]
     fn from(value: i32) -> Self {
         Self::Int(value)
     }
 }
 
 impl From<f32> for Value {
+    #[inline]
     fn from(value: f32) -> Self {
         Self::Float(value)
     }
 }
 
 impl From<f64> for Value {
+    #[inline]
     fn from(value: f64) -> Self {
         Self::Float(value as f32)
     }

@@ -4,7 +4,10 @@
 //! machine yet, or while a load or another chart has to come first.
 
 use bevy_log::warn;
-use demeanor::{Save, limits, tooling::Order};
+use demeanor::{
+    Save, limits,
+    tooling::{MachineAccess, Order},
+};
 
 use super::Agent;
 
@@ -20,7 +23,7 @@ impl Agent {
     /// while there is neither a machine nor a save that waits to be loaded.
     pub fn save(&self) -> Option<Save> {
         self.held.iter().fold(self.machine.as_ref().map(|it| it.save()), |save, step| match step {
-            Step::Order(order) => Some(save?.with_orders([order.clone()])),
+            Step::Order(order) => Some(demeanor::tooling::with_orders(save?, [order.clone()])),
             Step::Load(save) => Some((**save).clone()),
             Step::AwaitChart => save,
         })

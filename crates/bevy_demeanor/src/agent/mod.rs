@@ -8,7 +8,10 @@ use std::{collections::VecDeque, sync::Arc};
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 use bevy_log::error;
-use demeanor::{Chart, Goto, Machine, Name, Save, TaskId, TaskRef, TaskRun, Value, tooling::Order};
+use demeanor::{
+    Chart, Goto, Machine, Name, Save, TaskId, TaskRef, TaskRun, Value,
+    tooling::{ChartAccess, MachineAccess, Order},
+};
 use inbox::Step;
 pub(crate) use run::{load, tick};
 
@@ -79,7 +82,8 @@ impl Agent {
 
     /// Whether a tree is waiting for this task.
     pub fn is_running(&self, task: impl Name) -> bool {
-        let task = self.machine.as_ref().and_then(|machine| machine.chart().task(task).ok());
+        let task =
+            self.machine.as_ref().and_then(|it| it.chart().tasks().find(|known| known.is(&task)));
         task.is_some_and(|task| self.running.contains(&task.id()))
     }
 
@@ -165,7 +169,7 @@ impl Agent {
     pub(crate) fn feed(&mut self, param: &str, value: Value) -> demeanor::Result<()> {
         let Some(machine) = &mut self.machine else { return Ok(()) };
         machine.set(param, value)?;
-        let is_kept = self.next_chart.as_ref().is_none_or(|chart| chart.param(param).is_ok());
+        let is_kept = self.next_chart.as_ref().is_none_or(|chart| chart.try_param(param).is_some());
         if is_kept && self.is_about_to_jump() {
             self.order(Order::Set { param: param.to_owned(), value });
         }

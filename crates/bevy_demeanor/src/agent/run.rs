@@ -5,7 +5,9 @@ use std::sync::Arc;
 use bevy_asset::Assets;
 use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
 use bevy_time::Time;
-use demeanor::{ActionId, Chart, Cx, Host, Machine, Named, TaskId, TaskStatus, What};
+use demeanor::{
+    ActionId, Chart, Cx, Host, Machine, Named, TaskId, TaskStatus, What, tooling::MachineAccess,
+};
 
 use super::{Agent, inbox::Step};
 use crate::{

@@ -106,7 +106,7 @@ impl Rig {
                 else {
                     continue;
                 };
-                let above = layers.iter().filter(|&&layer| layer > key.0);
+                let above = layers.iter().filter(|&&layer| layer.index() > key.0.index());
                 let above = above.filter_map(|&layer| shown().find(|it| it.layer.id() == layer));
                 let uncovered: f32 =
                     above.map(|it| (1.0 - it.layer_weight).max(LEAST_WEIGHT)).product();

@@ -4,7 +4,7 @@ use bevy_ecs::{
     entity_disabling::Disabled, lifecycle::HookContext, prelude::*, world::DeferredWorld,
 };
 use bevy_log::warn;
-use demeanor::AgentId;
+use demeanor::{AgentId, tooling::CrowdAccess};
 
 use super::AgentCrowd;
 use crate::{

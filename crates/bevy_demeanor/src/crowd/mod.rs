@@ -5,7 +5,7 @@ mod member;
 use bevy_asset::{Assets, Handle};
 use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
 use bevy_time::Time;
-use demeanor::{AgentId, Crowd};
+use demeanor::{AgentId, Crowd, tooling::CrowdAccess};
 pub use member::Member;
 pub(crate) use member::{pause, seat};
 

@@ -4,7 +4,7 @@ use std::{collections::HashMap, fmt, time::Duration};
 
 use demeanor::{ActionId, Cx, Diagnostic, GuardId, Host, Named, StateId, TaskId, TaskStatus};
 
-use super::requests::Cue;
+use super::cue::Cue;
 use crate::script::{HOOKS, Hook};
 
 #[derive(Default)]

@@ -1,11 +1,12 @@
 //! The output for programs: one object on each line.
 
-use std::time::Duration;
-
-use demeanor::{Explanation, Machine, Named, Playing, Value};
+use demeanor::{Explanation, Machine, Named, Playing};
 use serde_json::{Map, Value as Json, json};
 
-use super::game::LogEntry;
+use super::{
+    game::LogEntry,
+    numbers::{seconds, value},
+};
 
 pub fn line(machine: &Machine, log: &[LogEntry], why: Option<Vec<Explanation>>) -> String {
     let params = machine
@@ -42,13 +43,4 @@ fn clip(playing: Playing) -> Json {
         object["layer-weight"] = value(playing.layer_weight.into());
     }
     object
-}
-
-pub fn seconds(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1e9
-}
-
-/// Goes through text so that the float 0.1 stays 0.1. JSON has no infinities, which give `null`.
-pub fn value(value: Value) -> Json {
-    value.to_string().parse().unwrap_or(Json::Null)
 }

@@ -1,7 +1,9 @@
 //! `demeanor run`.
 
+mod cue;
 mod game;
 mod json;
+mod numbers;
 mod prompt;
 mod requests;
 mod session;

@@ -2,30 +2,8 @@
 
 use demeanor::{Chart, Cx, Diagnostic, Goto, Named, TaskStatus, Value, def::Text};
 
-use super::game::Game;
+use super::{cue::Cue, game::Game};
 use crate::script::{Hook, Request, placed};
-
-/// A `during` line, which waits for the next command.
-pub struct Cue {
-    pub hook: Hook,
-    pub subject: Text,
-    /// How many more runs of the hook to let pass.
-    pub skip: usize,
-    pub request: Request,
-}
-
-impl Cue {
-    pub fn is_for(&self, hook: Hook, chart: &Chart, subject: &str) -> bool {
-        let means_state =
-            || chart.state(self.subject.as_str()).is_ok_and(|state| state.path() == subject);
-        self.hook == hook
-            && if hook.is_about_a_state() {
-                means_state()
-            } else {
-                self.subject.as_str() == subject
-            }
-    }
-}
 
 impl Game {
     /// Sets a game guard's answer if the name is not a parameter's. Returns whether it did.

@@ -9,8 +9,9 @@ use demeanor::{
 use demeanor_formats::{FileError, Format, Source};
 
 use super::{
+    cue::Cue,
     game::{Game, LogEntry},
-    requests::{Cue, fields},
+    requests::fields,
 };
 use crate::{
     input::Reader,
@@ -197,7 +198,8 @@ impl Session {
 
     fn save(&self, path: &Text) -> Result<(), Failure> {
         let path = self.folder.join(path.as_str());
-        let text = demeanor_formats::save_text(&path.to_string_lossy(), &self.machine.save())?;
+        let text =
+            demeanor_formats::tooling::save_text(&path.to_string_lossy(), &self.machine.save())?;
         let is_save = || Source::open(&path).and_then(|old| old.read_save()).is_ok();
         Ok(self.overwrite.write(&path, text.as_bytes(), || must_be("a save", is_save()))?)
     }
@@ -209,7 +211,7 @@ impl Session {
             }
             Contents::Inline(json) => {
                 let source = Source::new("<inline>", json);
-                Chart::new(source.def_of_any_size(Format::Json)?)
+                Chart::new(demeanor_formats::tooling::def_of_any_size(&source, Format::Json)?)
                     .map_err(|error| source.refusal(&error))?
             }
         };
@@ -294,10 +296,10 @@ impl Session {
     }
 
     fn expect(&self, name: &Text) -> Result<(), Failure> {
-        let state = self.machine.chart().state(name.as_str()).map_err(about(name))?;
-        if self.machine.is_in(state) {
+        if self.machine.is_in(name.as_str()) {
             return Ok(());
         }
+        self.machine.chart().state(name.as_str()).map_err(about(name))?;
         let active: Vec<String> =
             self.machine.leaves().map(|leaf| format!("`{}`", leaf.path())).collect();
         let message =

@@ -5,7 +5,7 @@ use std::time::Duration;
 use demeanor::{Explanation, Obstacle, TransitionInfo};
 use serde_json::{Map, Value as Json, json};
 
-use super::json::{seconds, value};
+use super::numbers::{seconds, value};
 
 pub fn explanation(explanation: &Explanation) -> Json {
     let mut object = transition(&explanation.transition);

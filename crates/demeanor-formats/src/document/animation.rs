@@ -3,8 +3,8 @@
 use demeanor::def::{ClipDef, MotionDef};
 
 use super::{
+    common::{FLAG, LOOSE, NAME, table},
     form::{ByName, Form, Only, Scalar::Name, ShortOrLong},
-    keys::{FLAG, LOOSE, NAME, table},
     record::{Keys, Record, Visitor},
 };
 

@@ -8,14 +8,15 @@ use serde_json::{Value as Json, json};
 
 use super::{
     Node, Problems,
+    actions::ACTIONS,
+    common::{LOOSE, NAME, NAMES, arguments},
     form::{
-        Form, Only, Optional,
+        Definitions, Form, Only, Optional,
         Scalar::{Loose, Name, OneOf},
         Several::{List, OneOrMore},
         ShortOrLong, pairs,
     },
-    keys::{ACTIONS, LOOSE, NAME, NAMES, arguments},
-    record::{Definitions, Keys, Record, Visitor},
+    record::{Keys, Record, Visitor},
 };
 
 pub(super) fn pick() -> impl Form<Value = PickDef> {

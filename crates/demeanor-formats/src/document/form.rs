@@ -1,9 +1,12 @@
 //! The forms that a key's value can take. Each reads, writes and describes itself.
 
 use demeanor::{Diagnostic, def::Text};
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
-use super::{Content, Node, Problems, record::Definitions};
+use super::{Content, Node, Problems};
+
+/// The schemas of the records, by name, so that they can refer to each other.
+pub(super) type Definitions = Map<String, Json>;
 
 pub(super) trait Form {
     type Value;

@@ -3,7 +3,9 @@
 //! Text is parsed into [`Node`]s that know their places. `keys` describes each record once, and
 //! reading, writing and the JSON Schema all follow from that description.
 
+mod actions;
 mod animation;
+mod common;
 mod decisions;
 mod emit;
 mod form;
@@ -14,10 +16,10 @@ mod record;
 
 use demeanor::{ChartDef, Diagnostic, Place, StateDef, def::TransitionDef};
 pub(crate) use emit::{quoted, write_inline};
-use form::Form;
+use form::{Definitions, Form};
 pub(crate) use node::{Content, Node};
 use parse::Repeats;
-use record::{Definitions, Keys};
+use record::Keys;
 use serde_json::json;
 
 use crate::problems::Problems;

@@ -5,11 +5,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{
     Content, Node, Problems,
-    form::{Form, pairs},
+    form::{Definitions, Form, pairs},
 };
-
-/// The schemas of the records, by name, so that they can refer to each other.
-pub(super) type Definitions = Map<String, Json>;
 
 pub(super) trait Record: Clone + Default {
     /// What it is called in errors and in the schema.

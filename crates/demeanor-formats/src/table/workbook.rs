@@ -17,19 +17,6 @@ const MOST_UNPACKED: usize = 128 << 20;
 type Opened<'a> = Xlsx<Cursor<&'a [u8]>>;
 type Chosen = (Sheet, Vec<Diagnostic>);
 
-/// The sheet that was asked for, or else the first with a state table, and warnings. `None` if the
-/// bytes are no workbook.
-pub(crate) fn read_workbook(
-    bytes: &[u8],
-    wanted: Option<&str>,
-) -> Option<Result<Chosen, Diagnostic>> {
-    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        let problem = Diagnostic::new("this is an old `.xls` workbook, or one with a password");
-        return Some(Err(problem.help("save it as `.xlsx`, without a password")));
-    }
-    bytes.starts_with(b"PK\x03\x04").then(|| choose(bytes, wanted))
-}
-
 /// Every sheet, also hidden ones and those that hold a diagram.
 pub(crate) fn sheet_names(bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
     if bytes.is_empty() { Ok(Vec::new()) } else { Ok(open(bytes)?.sheet_names()) }
@@ -40,7 +27,7 @@ fn open(bytes: &[u8]) -> Result<Opened<'_>, Diagnostic> {
     Xlsx::new(Cursor::new(bytes)).map_err(unreadable)
 }
 
-fn choose(bytes: &[u8], wanted: Option<&str>) -> Result<Chosen, Diagnostic> {
+pub(super) fn choose_sheet(bytes: &[u8], wanted: Option<&str>) -> Result<Chosen, Diagnostic> {
     let mut workbook = open(bytes)?;
     let listed = workbook.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
     let names: Vec<String> = listed.map(|sheet| sheet.name.clone()).collect();

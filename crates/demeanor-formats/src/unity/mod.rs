@@ -3,6 +3,7 @@
 mod assets;
 mod layer;
 mod motion;
+mod names;
 mod objects;
 mod transition;
 
@@ -140,8 +141,8 @@ impl Reader<'_> {
         let layers: Vec<Object> = controller.list("m_AnimatorLayers").collect();
         let mut root = StateDef::default();
         root.name = Text::new("", controller.place());
-        let mut names = layer::Namer::default();
-        let mut layer_names = layer::Namer::default();
+        let mut names = names::Namer::default();
+        let mut layer_names = names::Namer::default();
         layer_names.unique("base");
         for (position, layer) in layers.iter().enumerate() {
             let name = layer.name();

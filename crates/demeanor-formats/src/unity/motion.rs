@@ -7,7 +7,7 @@ use demeanor::{ClipDef, Diagnostic, MotionDef};
 use super::{
     ParamKind, Reader,
     assets::Asset,
-    layer::Namer,
+    names::Namer,
     objects::{Object, Reference},
 };
 

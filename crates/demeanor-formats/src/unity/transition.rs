@@ -2,7 +2,7 @@
 
 use demeanor::def::{Text, TransitionDef};
 
-use super::{ParamKind, Reader, layer::Map, motion::Played, objects::Object};
+use super::{ParamKind, Reader, motion::Played, names::Map, objects::Object};
 
 /// A wait that is shorter than this might not take a frame.
 const FRAME_SECONDS: f32 = 1.0 / 60.0;

@@ -1,6 +1,6 @@
 //! What the saves of an earlier chart would lose in a later one.
 
-use demeanor::{Adjustment, Chart, Diagnostic, Subject};
+use demeanor::{Adjustment, Chart, Diagnostic, Subject, tooling::ChartAccess};
 
 use super::Finding;
 

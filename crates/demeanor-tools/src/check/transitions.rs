@@ -3,7 +3,7 @@
 use demeanor::{
     Diagnostic,
     def::Text,
-    tooling::{Kind, Link, Wait, Way},
+    tooling::{Kind, Link, Outline, Wait, Way},
 };
 
 use super::{Checker, place_of, solver::Goal};
@@ -101,11 +101,10 @@ impl<'a> Checker<'a> {
         rivals: impl Iterator<Item = usize>,
         may_be_locked: bool,
     ) -> bool {
-        let (links, mut goals) = (&self.outline.links, vec![goal]);
+        let (outline, links, mut goals) = (self.outline, &self.outline.links, vec![goal]);
         let link = &links[index];
-        let beats = |&rival: &usize| {
-            rival != index && always_beats(&links[rival], link, rival < index, may_be_locked)
-        };
+        let beats =
+            |&rival: &usize| rival != index && always_beats(outline, rival, index, may_be_locked);
         let rivals: Vec<usize> = rivals.filter(beats).take(MOST_RIVALS).collect();
         goals.extend(
             rivals.iter().map(|&rival| (self.solver.guard(links[rival].guard, rival), false)),
@@ -204,15 +203,11 @@ fn earliest(wait: Wait) -> i64 {
 
 /// Whether `link` cannot fire while the guard of `rival`, from its list or a forced one from
 /// further out, holds.
-fn always_beats(rival: &Link, link: &Link, is_earlier: bool, may_be_locked: bool) -> bool {
-    let is_own = rival.source == link.source;
-    let takes_all = || {
-        link.events
-            .iter()
-            .all(|a| rival.events.iter().any(|b| b.start <= a.start && a.end <= b.end))
-    };
-    let is_eventless = rival.events.is_empty();
-    if !(is_eventless || !link.events.is_empty() && takes_all()) || rival.is_listener {
+fn always_beats(outline: &Outline, rival: usize, link: usize, may_be_locked: bool) -> bool {
+    let (covers, outranks) = (outline.takes_events_of(rival, link), outline.outranks(rival, link));
+    let (rival, link) = (&outline.links[rival], &outline.links[link]);
+    let (is_own, is_eventless) = (rival.source == link.source, rival.events.is_empty());
+    if !(is_eventless || covers) || rival.is_listener {
         return false;
     }
     let ([way], Wait::None, Wait::None) = (&rival.ways[..], rival.cooldown, rival.every) else {
@@ -233,12 +228,7 @@ fn always_beats(rival: &Link, link: &Link, is_earlier: bool, may_be_locked: bool
         !link.is_forced && way.exits.is_some() && link.ways.iter().all(|own| own.exits == way.exits)
     };
     let is_free = rival.is_forced || !may_be_locked || way.targets.is_empty() || exits_the_same();
-    let outranks = !link.is_listener
-        && if is_own {
-            (rival.is_forced, is_earlier) > (link.is_forced, false)
-        } else {
-            !link.is_forced
-        };
+    let outranks = outranks && !link.is_listener;
     let comes_first = match is_eventless {
         false => outranks,
         // It has left before the other gets its turn.

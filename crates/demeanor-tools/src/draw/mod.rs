@@ -81,7 +81,6 @@ impl Diagram {
     }
 
     /// Like [`svg`](Self::svg), laid out for a space that is this many times as wide as high.
-    #[doc(hidden)]
     pub fn svg_for(&self, aspect: f64) -> Result<String> {
         Ok(svg::write(self, &layout::lay_out(self, aspect)?))
     }

@@ -38,7 +38,7 @@ pub(crate) struct Layer {
 
 /// A state's part in the animation.
 #[derive(Default)]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     pub motion: Option<Motion>,
     /// `None` if it is inherited.
     pub fade: Option<Duration>,
@@ -66,7 +66,7 @@ pub(crate) struct Point {
 
 impl Layer {
     /// The cells of an agent that come before those of the tracks.
-    pub const HEADER: usize = 6;
+    pub const HEADER: usize = 7;
     pub const PER_TRACK: usize = 3;
 
     pub fn cells(&self) -> usize {
@@ -76,10 +76,11 @@ impl Layer {
 
 impl Clip {
     /// Where it stands once `time` of it has been played.
+    #[inline]
     pub fn fold(self, time: Nanos) -> Nanos {
         match self.length {
             Some(length) if self.loops && length > 0 => time.rem_euclid(length),
-            Some(length) => time.clamp(0, length),
+            Some(length) => time.min(length).max(0),
             None => time.max(0),
         }
     }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Action, Cell, Duration};
+use super::{Action, Cell, Duration, Guard};
 use crate::{expr::Expr, policy::Policy};
 
 pub(crate) struct Pick {
     pub method: Method,
     pub options: Vec<PickOption>,
+    /// Sets its random numbers apart, so that regions which pick at one instant do not get the same.
+    pub salt: u64,
 }
 
 pub(crate) enum Method {
@@ -25,7 +27,7 @@ pub(crate) struct Model {
 }
 
 pub(crate) struct PickOption {
-    pub guard: Option<Expr>,
+    pub guard: Option<Guard>,
     /// A float.
     pub weight: Expr,
     /// The transition that fires if it is picked, counted from the end of the chart's own.
@@ -76,6 +78,27 @@ pub(crate) enum NodeType {
 }
 
 impl TreeNode {
+    /// The cell that holds its progress.
+    pub fn cell(&self) -> Option<Cell> {
+        match self.kind {
+            NodeType::List { cell, .. }
+            | NodeType::Parallel(cell)
+            | NodeType::Task { cell, .. }
+            | NodeType::Loop { cell, .. } => Some(cell),
+            _ => self.timer(),
+        }
+    }
+
+    /// Its cell, if that holds a time.
+    pub fn timer(&self) -> Option<Cell> {
+        match self.kind {
+            NodeType::Timeout(_, cell) | NodeType::Cooldown(_, cell) | NodeType::Wait(_, cell) => {
+                Some(cell)
+            }
+            _ => None,
+        }
+    }
+
     /// Visits this node and all below it, each before its children.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a TreeNode)) {
         visit(self);

@@ -48,13 +48,14 @@ impl Chart {
     }
 
     pub(crate) fn parts(&self) -> Parts {
-        let path = |state: Ix| self.tree.path(state);
-        let states = self.tree.all().map(|state| Part::State(path(state)));
+        let path = |state: Ix| self.hierarchy.path(state);
+        let states = self.hierarchy.all().map(|state| Part::State(path(state)));
         let params = self.params.names.iter().map(|name| Part::Param(name.to_owned()));
-        let transitions = (0..self.rows).flat_map(|index| {
+        let transitions = (0..self.written).flat_map(|index| {
             let (transition, def) = (&self.transitions[index as usize], self.transition_def(index));
             let options = transition.pick.iter().flat_map(|pick| &pick.options);
-            let routes = options.map(|option| self.outcome(option).1).chain([transition]);
+            let routes =
+                options.map(|option| self.transition(self.outcome(option))).chain([transition]);
             let mut to: Vec<String> =
                 routes.flat_map(|it| it.route.targets.iter().copied().map(path)).collect();
             to.sort_unstable();
@@ -79,9 +80,9 @@ impl Chart {
             // A state that has the name of a removed one, and lies elsewhere, is another state.
             let find = |path: &str| match edit.is_added {
                 true => moves.follow(path),
-                false => self.tree.at_path(path),
+                false => self.hierarchy.at_path(path),
             };
-            let part = edit.part.renamed(self, |path| Some(self.tree.path(find(path)?)));
+            let part = edit.part.renamed(self, |path| Some(self.hierarchy.path(find(path)?)));
             let count = part.and_then(|part| parts.get(&part).copied()).unwrap_or(0);
             if edit.is_added { count >= edit.count } else { count <= edit.count }
         };

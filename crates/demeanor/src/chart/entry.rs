@@ -1,33 +1,18 @@
-//! Works out which states a transition enters. The compiler runs it ahead of time where it can,
-//! and a machine runs it for the rest.
+//! Works out which states a transition enters. The linker runs it ahead of time where it can,
+//! and the executor runs it for the rest.
 
-use super::{Ix, Kind, NONE, Scope, State, Tree};
-
-/// One step of entering. A list of them is in file order.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Entry {
-    State(Step),
-    /// Runs the actions of this state's `initial`.
-    Initial(Ix),
-}
-
-/// A state to enter or exit, with all that it takes to do so.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Step {
-    pub state: Ix,
-    pub slot: Ix,
-    /// Whether there is more to do than to note it and tell the host.
-    pub has_work: bool,
-}
+use super::{Head, Hierarchy, Ix, Kind, NONE, Scope, State, Step};
 
 pub(crate) struct Planner<'a> {
-    pub tree: &'a Tree,
+    pub tree: &'a Hierarchy,
     pub states: &'a [State],
-    /// An agent's slots and history. Without them, a plan that meets a history node fails.
-    pub memory: Option<&'a [Ix]>,
-    /// A plan that grows longer than this fails.
+    pub heads: &'a [Head],
+    /// What an agent's history remembers. Without it, a plan that meets a history node fails.
+    pub memory: Option<&'a [i64]>,
+    /// A plan that makes `entries` longer than this fails.
     pub limit: usize,
-    pub entries: &'a mut Vec<Entry>,
+    /// In file order.
+    pub entries: &'a mut Vec<Step>,
 }
 
 impl<'a> Planner<'a> {
@@ -41,7 +26,7 @@ impl<'a> Planner<'a> {
     }
 
     fn enter(&mut self, state: Ix, targets: &[Ix]) -> Option<()> {
-        self.push(Entry::State(self.states[usize::from(state)].entering))?;
+        self.push(self.heads[usize::from(state)].step)?;
         if self.tree[state].is_leaf() { Some(()) } else { self.fill(state, targets) }
     }
 
@@ -72,7 +57,7 @@ impl<'a> Planner<'a> {
     fn recall(&mut self, parent: Ix, history: Ix) -> Option<()> {
         let start = self.states[usize::from(parent)].memory?;
         let memory = &self.memory?[start..][..self.tree[parent].inner_slots().len()];
-        if memory.iter().any(|&state| state != NONE) {
+        if memory.iter().any(|&state| state as Ix != NONE) {
             return self.restore(parent, memory, self.tree[history].kind == Kind::DeepHistory);
         }
         let fallback = self.initial(history)?;
@@ -86,17 +71,17 @@ impl<'a> Planner<'a> {
 
     /// Enters what `memory`, a copy of the inner slots of `state`, holds. A reload may have left
     /// gaps in it, which are entered by default.
-    fn restore(&mut self, state: Ix, memory: &[Ix], deep: bool) -> Option<()> {
+    fn restore(&mut self, state: Ix, memory: &[i64], deep: bool) -> Option<()> {
         let tree = self.tree;
         let mut restore_child = |child: Ix| {
             let own = &memory[usize::from(tree[child].slot - tree[state].slot - 1)..];
-            if !deep || own[0] == NONE || tree[child].is_leaf() {
+            if !deep || own[0] as Ix == NONE || tree[child].is_leaf() {
                 return self.enter(child, &[]);
             }
-            self.push(Entry::State(self.states[usize::from(child)].entering))?;
+            self.push(self.heads[usize::from(child)].step)?;
             self.restore(child, &own[1..], deep)
         };
-        match memory[0] {
+        match memory[0] as Ix {
             _ if tree[state].kind == Kind::Parallel => {
                 tree.children(state).try_for_each(restore_child)
             }
@@ -109,7 +94,7 @@ impl<'a> Planner<'a> {
         self.tree[state].is_history() && self.tree[state].parent == parent
     }
 
-    fn push(&mut self, entry: Entry) -> Option<()> {
+    fn push(&mut self, entry: Step) -> Option<()> {
         (self.entries.len() < self.limit).then(|| self.entries.push(entry))
     }
 
@@ -117,7 +102,7 @@ impl<'a> Planner<'a> {
     fn initial(&mut self, state: Ix) -> Option<&'a [Ix]> {
         let initial = &self.states[usize::from(state)].initial;
         if !initial.actions.is_empty() {
-            self.push(Entry::Initial(state))?;
+            self.push(Step::new(state, 0).with(Step::INITIAL, true))?;
         }
         Some(&initial.targets)
     }

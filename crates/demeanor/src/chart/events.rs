@@ -1,6 +1,6 @@
 //! A chart's events, their data, and which names match which.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeSet};
 
 use super::{Ix, Names};
 use crate::{
@@ -14,6 +14,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Event {
     pub id: u32,
+    /// Its position when sorted by name, where `hit` and all of `hit.*` are neighbours.
+    pub rank: u32,
     pub data: [Bits; limits::EVENT_FIELDS],
 }
 
@@ -26,8 +28,6 @@ pub(crate) struct EventKind {
     /// The names that fields had in earlier charts, each with the field's position.
     pub former_fields: Vec<(Box<str>, usize)>,
     pub buffer: Option<Nanos>,
-    /// Its position when sorted by name, where `hit` and all of `hit.*` are neighbours.
-    pub rank: u32,
     /// The state that raises it on completing.
     pub owner: Option<Ix>,
     /// Whether any transition waits for it.
@@ -42,6 +42,13 @@ pub(crate) struct Events {
     pub names: Names,
     pub kinds: Vec<EventKind>,
     pub fields: Names,
+    /// The lengths of all names and former names. Most starts of a name have none of them.
+    lengths: BTreeSet<usize>,
+}
+
+impl Event {
+    /// The rank of each event that nothing waits for.
+    pub const UNHEARD: u32 = u32::MAX;
 }
 
 impl EventKind {
@@ -67,19 +74,18 @@ impl Events {
     pub fn new() -> Self {
         let mut names = Names::default();
         names.push_unlisted("*");
-        let blank = Event { id: Self::OTHER, data: [0; _] };
+        let blank = Event { id: Self::OTHER, rank: 0, data: [0; _] };
         let other = EventKind {
             blank,
             fields: Vec::new(),
             former_fields: Vec::new(),
             buffer: None,
-            rank: 0,
             owner: None,
             is_heard: false,
             is_declared: false,
             is_prompt: false,
         };
-        Self { names, kinds: vec![other], fields: Names::default() }
+        Self { names, kinds: vec![other], fields: Names::default(), lengths: BTreeSet::new() }
     }
 
     /// The event of this name, added with the settings of the nearest one if it is new.
@@ -101,8 +107,15 @@ impl Events {
     fn add(&mut self, id: u32, like: u32, owner: Option<Ix>) -> u32 {
         let mut kind = EventKind { owner, is_prompt: false, ..self[like].clone() };
         kind.blank.id = id;
+        self.lengths.insert(self.names.get(id).len());
         self.kinds.push(kind);
         id
+    }
+
+    /// Returns `false` if the name means another event.
+    pub fn add_former(&mut self, name: &str, id: u32) -> bool {
+        self.lengths.insert(name.len());
+        self.names.first(name).is_none() && self.names.add_former(name, id)
     }
 
     /// The event with the longest name that `name` is, or continues after a dot.
@@ -113,7 +126,7 @@ impl Events {
     /// The name itself, then each part of it before a dot, where the chart may have such a name.
     fn starts<'a>(&self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let starts = name.rmatch_indices('.').map(|(dot, _)| &name[..dot]);
-        std::iter::once(name).chain(starts).filter(|start| self.names.may_have(start))
+        std::iter::once(name).chain(starts).filter(|start| self.lengths.contains(&start.len()))
     }
 
     /// What an event of an earlier chart is called in this one.

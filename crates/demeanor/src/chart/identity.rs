@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Chart;
 use crate::{
-    def::{Text, TransitionDef, joined, unnamed},
-    expr, time,
+    def::{Closure, Text, TransitionDef, joined},
+    expr,
 };
 
 /// With its source and targets, what a transition is. The texts are part of the save format.
@@ -25,11 +25,11 @@ impl Identity {
     /// Spacing, the order of events and the unit of a duration make no difference to it.
     pub fn of(def: &TransitionDef) -> Self {
         let squeezed =
-            |text: &str| unnamed::without_numbers(&text.split_whitespace().collect::<String>());
+            |text: &str| Closure::unnumbered(&text.split_whitespace().collect::<String>());
         let keys = |keys: &[(&str, &Option<Text>)]| {
             joined(keys.iter().filter_map(|(key, text)| {
                 let text = text.as_ref()?;
-                let length = time::literal(text).and_then(Result::ok);
+                let length = text.length().and_then(Result::ok);
                 let value = length.map_or_else(|| squeezed(text), |length| format!("{length}ns"));
                 Some(format!("{key} {value}"))
             }))

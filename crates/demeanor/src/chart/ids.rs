@@ -1,59 +1,58 @@
-//! Ids of the things in a chart, and the ways to get one.
+//! Ids of the things in a chart, and the ways to refer to one.
 
-use std::{any::TypeId, fmt, hash::Hash, marker::PhantomData, time::Duration};
-
-use super::{Chart, Ix, Kind, Names, ROOT};
-use crate::{
-    error::{Diagnostic, Error, ErrorKind, Result},
-    name::{FromName, Name},
-    time,
-    value::{Type, Value},
+use std::{
+    cmp::Ordering,
+    fmt,
+    hash::{Hash, Hasher},
 };
 
-/// The id of something in a chart. It is the quickest way to refer to it, and is valid for that
-/// chart only: after a reload it gives an error, and has to be looked up again.
+use super::{Chart, Ix, Names, ROOT};
+use crate::{
+    error::{Diagnostic, Error, ErrorKind, Result},
+    name::{Key, Name},
+};
+
+/// The id of something in a chart, which is the quickest way to refer to it. It keeps its meaning
+/// through edits and reloads, for as long as the chart has that name or lists it under `formerly`.
 pub trait Id: sealed::Id + Copy + Eq + Hash + fmt::Debug + 'static {}
 
-/// A way to refer to something in a chart: a [`Name`], an [`Id`] or a [`Named`].
+/// A way to refer to something in a chart: a [`Name`], an [`Id`] or a [`Named`](crate::Named).
 pub trait Lookup<I: Id>: sealed::Lookup<I> {}
 
 impl<I: Id, L: sealed::Lookup<I>> Lookup<I> for L {}
 
 // These traits cannot be named outside the crate, so their signatures may use its private types.
 #[allow(private_interfaces)]
-mod sealed {
+pub(super) mod sealed {
     use super::*;
 
     pub trait Id {
-        fn new(tag: u32, index: u32) -> Self;
+        fn new(chart: &Chart, index: u32) -> Self;
+        fn index_among(&self, chart: &Chart) -> Option<u32>;
         fn names(chart: &Chart) -> &Names;
         fn find(chart: &Chart, name: &str) -> Result<u32, Diagnostic>;
     }
 
     pub trait Lookup<I> {
-        /// The index, if it is known without reading a name.
-        fn known_index(&self, chart: &Chart) -> Result<Option<u32>>;
+        /// The index, if one look at a table gives it.
+        fn quick_index(&self, chart: &Chart) -> Option<u32>;
 
-        fn text(&self) -> &str {
-            ""
+        /// An id has none.
+        fn text(&self) -> Option<&str> {
+            None
         }
 
-        /// The index, from `find` if a name has to be read.
-        #[inline]
+        /// The index, from `find` if the name has to be read.
+        #[inline(always)]
         fn index_by(
             &self,
             chart: &Chart,
             find: impl FnOnce(&str) -> Result<u32, Diagnostic>,
         ) -> Result<u32> {
-            match self.known_index(chart)? {
-                Some(index) => Ok(index),
-                None => {
-                    find(self.text()).map_err(|problem| problem.into_error(ErrorKind::UnknownName))
-                }
-            }
+            self.quick_index(chart).map_or_else(|| search(self.text(), find), Ok)
         }
 
-        #[inline]
+        #[inline(always)]
         fn index_in(&self, chart: &Chart) -> Result<u32>
         where
             I: Id,
@@ -63,47 +62,41 @@ mod sealed {
     }
 
     impl<I: Id, N: Name> Lookup<I> for N {
-        #[inline]
-        fn known_index(&self, chart: &Chart) -> Result<Option<u32>> {
-            Ok(self.key().and_then(|key| I::names(chart).only(key)))
+        #[inline(always)]
+        fn quick_index(&self, chart: &Chart) -> Option<u32> {
+            match self.key() {
+                Some(key) => I::names(chart).only(key),
+                None => I::names(chart).only_called(self.name()),
+            }
         }
 
-        fn text(&self) -> &str {
-            self.name()
-        }
-    }
-
-    impl<I> Lookup<I> for Named<'_, I> {
-        #[inline]
-        fn known_index(&self, chart: &Chart) -> Result<Option<u32>> {
-            checked(chart, self.chart.tag, self.index)
+        fn text(&self) -> Option<&str> {
+            Some(self.name())
         }
     }
 }
 
-#[inline]
-fn checked(chart: &Chart, tag: u32, index: u32) -> Result<Option<u32>> {
-    #[cold]
-    fn foreign() -> Error {
-        let problem = Diagnostic::new("this id belongs to another chart");
-        problem
-            .help("look it up again after a reload or an edit")
-            .into_error(ErrorKind::UnknownName)
-    }
-    if tag == chart.tag { Ok(Some(index)) } else { Err(foreign()) }
+#[cold]
+fn search(name: Option<&str>, find: impl FnOnce(&str) -> Result<u32, Diagnostic>) -> Result<u32> {
+    let gone = || Diagnostic::new("this chart does not have the name that the id stands for");
+    name.ok_or_else(gone)
+        .and_then(find)
+        .map_err(|problem| Error::new(ErrorKind::UnknownName, [problem]))
 }
 
 macro_rules! id {
-    ($(#[$doc:meta])* $id:ident, |$chart:ident, $name:ident| $names:expr, $find:expr) => {
+    ($(#[$doc:meta])* $id:ident { $($field:ident: $type:ty),* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug)]
         pub struct $id {
-            tag: u32,
+            /// What it means. The index is only where to look first.
+            key: Key,
             index: u32,
+            $($field: $type,)*
         }
 
         impl $id {
-            /// A small number for indexing the game's own tables; see [`Named::index`].
+            /// Its [index](crate::Named::index) in the chart that it came from.
             #[inline]
             pub fn index(self) -> usize {
                 self.index as usize
@@ -112,14 +105,57 @@ macro_rules! id {
 
         impl Id for $id {}
 
+        impl sealed::Lookup<$id> for $id {
+            #[inline(always)]
+            fn quick_index(&self, chart: &Chart) -> Option<u32> {
+                sealed::Id::index_among(self, chart)
+            }
+        }
+
+        impl PartialEq for $id {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                self.key == other.key
+            }
+        }
+
+        impl Eq for $id {}
+
+        impl PartialOrd for $id {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        impl Ord for $id {
+            fn cmp(&self, other: &Self) -> Ordering {
+                self.key.cmp(&other.key)
+            }
+        }
+
+        impl Hash for $id {
+            fn hash<H: Hasher>(&self, hasher: &mut H) {
+                self.key.hash(hasher);
+            }
+        }
+    };
+    ($(#[$doc:meta])* $id:ident, |$chart:ident, $name:ident| $names:expr, $find:expr) => {
+        id!($(#[$doc])* $id {});
+
         #[allow(private_interfaces)]
         impl sealed::Id for $id {
             #[inline]
-            fn new(tag: u32, index: u32) -> Self {
-                Self { tag, index }
+            fn new(chart: &Chart, index: u32) -> Self {
+                Self { key: Self::names(chart).key(index), index }
             }
 
-            #[inline]
+            #[inline(always)]
+            fn index_among(&self, chart: &Chart) -> Option<u32> {
+                let names = Self::names(chart);
+                if names.try_key(self.index) == Some(self.key) { Some(self.index) } else { moved(names, self.key) }
+            }
+
+            #[inline(always)]
             fn names($chart: &Chart) -> &Names {
                 &$names
             }
@@ -128,20 +164,54 @@ macro_rules! id {
                 $find
             }
         }
-
-        impl sealed::Lookup<$id> for $id {
-            #[inline]
-            fn known_index(&self, chart: &Chart) -> Result<Option<u32>> {
-                checked(chart, self.tag, self.index)
-            }
-        }
     };
+}
+
+#[cold]
+#[inline(never)]
+fn moved(names: &Names, key: Key) -> Option<u32> {
+    names.only(key)
 }
 
 id! {
     /// The [`Id`] of a state.
-    StateId, |chart, name| chart.tree.names, chart.tree.resolve(ROOT, name).map(u32::from)
+    StateId { name: Key, had_namesakes: bool }
 }
+
+#[allow(private_interfaces)]
+impl sealed::Id for StateId {
+    #[inline]
+    fn new(chart: &Chart, index: u32) -> Self {
+        let (key, name) = (chart.hierarchy.path_key(index as Ix), Self::names(chart).key(index));
+        Self { key, index, name, had_namesakes: Self::names(chart).only(name).is_none() }
+    }
+
+    /// A state that had its name to itself is found wherever it has moved, and any other by its path.
+    #[inline]
+    fn index_among(&self, chart: &Chart) -> Option<u32> {
+        let (paths, names) = (&chart.hierarchy, Self::names(chart));
+        if paths.try_path_key(self.index) == Some(self.key) {
+            return Some(self.index);
+        }
+        let has_path = |&state: &u32| {
+            paths.find_by_key(state as Ix, |it| (it == self.key).then_some(())).is_some()
+        };
+        names
+            .only(self.name)
+            .filter(|_| !self.had_namesakes)
+            .or_else(|| names.all_with(self.name).find(has_path))
+    }
+
+    #[inline(always)]
+    fn names(chart: &Chart) -> &Names {
+        &chart.hierarchy.names
+    }
+
+    fn find(chart: &Chart, name: &str) -> Result<u32, Diagnostic> {
+        chart.hierarchy.resolve(ROOT, name).map(u32::from)
+    }
+}
+
 id! {
     /// The [`Id`] of an event.
     EventId, |chart, name| chart.events.names, chart.events.find(name)
@@ -169,161 +239,4 @@ id! {
 id! {
     /// The [`Id`] of an animation layer.
     LayerId, |chart, name| chart.animation.layer_names, Self::names(chart).find("layer", name)
-}
-
-/// Something in a chart, together with the chart, so that it can say its name.
-///
-/// ```
-/// # use demeanor::{Chart, Name};
-/// #[derive(Clone, Copy, Debug, PartialEq, Name)]
-/// enum Mode { Alive, Idle }
-///
-/// let chart = Chart::builder().state(Mode::Alive).substate(Mode::Alive, Mode::Idle).build()?;
-/// let idle = chart.state(Mode::Idle)?;
-/// assert_eq!(idle.path(), "alive/idle");
-/// assert_eq!(idle.to(), Some(Mode::Idle));
-/// # Ok::<(), demeanor::Error>(())
-/// ```
-#[derive(Clone, Copy)]
-pub struct Named<'a, I> {
-    chart: &'a Chart,
-    index: u32,
-    id: PhantomData<I>,
-}
-
-impl<'a, I: Id> Named<'a, I> {
-    #[inline]
-    pub(super) fn new(chart: &'a Chart, index: u32) -> Self {
-        Self { chart, index, id: PhantomData }
-    }
-
-    /// Its id, which can be kept without borrowing the chart.
-    #[inline]
-    pub fn id(self) -> I {
-        I::new(self.chart.tag, self.index)
-    }
-
-    /// A small number for indexing the game's own tables. States count from 1 in file order, since
-    /// the root is 0. All else counts from 0 as the chart lists it.
-    #[inline]
-    pub fn index(self) -> usize {
-        self.index as usize
-    }
-
-    /// Its name. A state's has no path, and the root's is empty.
-    pub fn name(self) -> &'a str {
-        I::names(self.chart).get(self.index)
-    }
-
-    /// Whether it goes by this name. A state also goes by any end of its path.
-    pub fn is(self, name: impl Name) -> bool {
-        match TypeId::of::<I>() == TypeId::of::<StateId>() {
-            true => self.chart.tree.path_ends_with(self.index as Ix, name.name()),
-            false => self.name() == name.name(),
-        }
-    }
-
-    /// The variant of the game's enum that has its name.
-    #[inline]
-    pub fn to<E: FromName>(self) -> Option<E> {
-        E::from_key(I::names(self.chart).key(self.index))
-    }
-}
-
-impl<'a> Named<'a, StateId> {
-    /// Its name after those of its ancestors, joined by `/`.
-    pub fn path(self) -> String {
-        self.chart.tree.path(self.ix())
-    }
-
-    /// The state that it is in, unless that is the root.
-    pub fn parent(self) -> Option<Self> {
-        let parent = self.chart.tree.lineage(self.ix()).nth(1).filter(|&parent| parent != ROOT);
-        parent.map(|parent| self.chart.named(parent))
-    }
-
-    /// Whether it is a final state.
-    pub fn is_final(self) -> bool {
-        self.chart.tree[self.ix()].kind == Kind::Final
-    }
-
-    pub(crate) fn ix(self) -> Ix {
-        self.index as Ix
-    }
-}
-
-impl Named<'_, ParamId> {
-    /// Its type.
-    pub fn ty(self) -> Type {
-        self.chart.params.types[self.index()]
-    }
-
-    /// Its value until it is set.
-    pub fn default(self) -> Value {
-        Value::from_bits(self.chart.params.defaults[self.index()], self.ty())
-    }
-}
-
-impl<'a> Named<'a, EventId> {
-    /// Whether any transition or listener in the chart could take it.
-    pub fn is_awaited(self) -> bool {
-        self.chart.events[self.index].is_heard
-    }
-
-    /// The type of a field, by its name or a former one.
-    #[doc(hidden)]
-    pub fn field_type(self, field: &str) -> Result<Type> {
-        let found = self.chart.events.field_now_or_formerly(self.index, field);
-        found.map(|(_, ty)| ty).map_err(|problem| problem.into_error(ErrorKind::UnknownName))
-    }
-
-    /// The name and default of each of its fields.
-    pub fn fields(self) -> impl Iterator<Item = (&'a str, Value)> {
-        self.chart.events.values(&self.chart.events[self.index].blank)
-    }
-}
-
-impl Named<'_, ClipId> {
-    /// Its length, if the chart knows it.
-    pub fn length(self) -> Option<Duration> {
-        self.chart.animation.clips[self.index()].length.map(time::duration)
-    }
-
-    /// Whether it loops.
-    pub fn loops(self) -> bool {
-        self.chart.animation.clips[self.index()].loops
-    }
-}
-
-impl<'a> Named<'a, LayerId> {
-    /// The clips that can play in it.
-    pub fn clips(self) -> impl Iterator<Item = Named<'a, ClipId>> {
-        let clips = self.chart.animation.layers[self.index()].clips.iter();
-        clips.map(|&clip| self.chart.named(clip))
-    }
-}
-
-impl<I> PartialEq for Named<'_, I> {
-    fn eq(&self, other: &Self) -> bool {
-        (self.chart.tag, self.index) == (other.chart.tag, other.index)
-    }
-}
-
-/// Compares as [`is`](Named::is) does.
-impl<I: Id> PartialEq<&str> for Named<'_, I> {
-    fn eq(&self, name: &&str) -> bool {
-        self.is(name)
-    }
-}
-
-impl<I: Id> fmt::Display for Named<'_, I> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl<I: Id> fmt::Debug for Named<'_, I> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
-    }
 }

@@ -1,6 +1,8 @@
 //! Checks what the game passes in against the chart.
 
-use super::{Chart, Event, EventId, Events, Lookup, ParamId};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Chart, Event, EventId, Events, Ix, Lookup, ParamId, StateId};
 use crate::{
     error::{Diagnostic, Error, ErrorKind, Result},
     name::Name,
@@ -16,7 +18,7 @@ impl Chart {
         event: impl Lookup<EventId>,
         data: &[(impl Name, impl Into<Value> + Copy)],
     ) -> Result<Option<Event>> {
-        let id = event.known_index(self)?.or_else(|| self.events.known(event.text()));
+        let id = event.quick_index(self).or_else(|| self.events.known(event.text()?));
         id.map(|id| self.make_event(self.named::<EventId>(id), data)).transpose()
     }
 
@@ -35,7 +37,7 @@ impl Chart {
         Ok(event)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_param(
         &self,
         param: impl Lookup<ParamId>,
@@ -64,9 +66,37 @@ impl Chart {
             .into_error(ErrorKind::InvalidValue)
     }
 
+    /// Like [`states_called`](Self::states_called), but an error if there is none.
+    pub(crate) fn states_asked_about(
+        &self,
+        state: impl Lookup<StateId>,
+    ) -> Result<SmallVec<[Ix; 8]>> {
+        match self.states_called(&state) {
+            none if none.is_empty() => state.index_in(self).map(|only| smallvec![only as Ix]),
+            states => Ok(states),
+        }
+    }
+
+    /// The states that a question is about. A name that several share means any of them.
+    pub(crate) fn states_called(&self, state: &impl Lookup<StateId>) -> SmallVec<[Ix; 8]> {
+        let mut states = SmallVec::new();
+        self.find_called(state, |state| {
+            states.push(state);
+            false
+        });
+        states
+    }
+
+    /// The first of those that passes a test.
     #[inline]
-    pub(crate) fn read_param(&self, params: &[Bits], param: impl Lookup<ParamId>) -> Result<Value> {
-        let index = param.index_in(self)? as usize;
-        Ok(Value::from_bits(params[index], self.params.types[index]))
+    pub(crate) fn find_called(
+        &self,
+        state: &impl Lookup<StateId>,
+        mut test: impl FnMut(Ix) -> bool,
+    ) -> Option<Ix> {
+        match state.quick_index(self) {
+            Some(only) => Some(only as Ix).filter(|&only| test(only)),
+            None => self.hierarchy.called(state.text()?).find(|&state| test(state)),
+        }
     }
 }

@@ -2,42 +2,43 @@
 
 mod amendments;
 mod animation;
-mod builder;
-mod compile;
 mod decisions;
 mod edits;
 mod entry;
 mod events;
+mod hierarchy;
 mod identity;
 mod ids;
 mod input;
+mod lookup;
 mod moves;
+mod named;
 mod names;
-mod paths;
-mod shortcuts;
-mod tables;
-mod tree;
+mod resolved;
+mod table;
+mod thresholds;
 
 use std::{fmt, sync::Arc};
 
+pub(crate) use amendments::Amendments;
 pub(crate) use animation::*;
-pub use builder::ChartBuilder;
-pub(crate) use compile::standalone;
 pub(crate) use decisions::*;
-pub(crate) use edits::{Edit, Edits, Part};
-pub(crate) use entry::{Entry, Planner, Step};
+pub(crate) use edits::{Edit, Edits, Part, Parts};
+pub(crate) use entry::Planner;
 pub(crate) use events::{Event, Events};
+pub use hierarchy::Kind;
+pub(crate) use hierarchy::{Hierarchy, Node, Scope};
 pub(crate) use identity::Identity;
-pub use ids::{
-    ActionId, ClipId, EventId, GuardId, Id, LayerId, Lookup, Named, ParamId, StateId, TaskId,
-};
+
+pub use ids::{ActionId, ClipId, EventId, GuardId, Id, LayerId, Lookup, ParamId, StateId, TaskId};
 pub(crate) use input::NO_DATA;
+pub(crate) use lookup::{Ix, NONE, Paths, ROOT, last_name};
 pub(crate) use moves::Moves;
+pub use named::Named;
 pub(crate) use names::Names;
-pub(crate) use shortcuts::{Direct, EventFilter, Poll, Shortcut, Shortcuts};
-pub(crate) use tables::*;
-pub use tree::Kind;
-pub(crate) use tree::{Ix, NONE, Node, ROOT, Scope, Tree};
+pub(crate) use resolved::*;
+pub(crate) use table::{END, Flags, Head, Row, RowIx, Step, Table};
+pub(crate) use thresholds::Thresholds;
 
 use crate::{
     def::{ChartDef, StateDef, TransitionDef},
@@ -60,18 +61,19 @@ use crate::{
 /// # Ok::<(), demeanor::Error>(())
 /// ```
 pub struct Chart {
-    /// Tells this chart's ids from another's.
+    /// Tells it from every other chart in this process.
     pub(crate) tag: u32,
+    /// Its words and their places, for messages, saves and edits. No step reads them.
     pub(crate) def: ChartDef,
-    pub(crate) tree: Tree,
-    /// What each of the tree's nodes does.
+    pub(crate) hierarchy: Hierarchy,
+    /// What each of the hierarchy's nodes does.
     pub(crate) states: Vec<State>,
-    /// The chart's own `rows` transitions in file order, then one for each option of a pick.
+    /// The `written` transitions in file order, then one for each option of a pick.
     pub(crate) transitions: Vec<Transition>,
-    pub(crate) rows: u32,
+    pub(crate) written: u32,
+    pub(crate) table: Table,
     pub(crate) models: Vec<Model>,
     pub(crate) animation: Animation,
-    pub(crate) shortcuts: Shortcuts,
     pub(crate) events: Events,
     pub(crate) params: Params,
     pub(crate) actions: Names,
@@ -79,8 +81,10 @@ pub struct Chart {
     pub(crate) tasks: Names,
     pub(crate) send_ids: Names,
     pub(crate) layout: Layout,
+    /// The cells of an agent that has not started.
+    pub(crate) blank: Box<[i64]>,
     pub(crate) uses: Uses,
-    pub(crate) amendments: Option<amendments::Amendments>,
+    pub(crate) amendments: Option<Box<Amendments>>,
     pub(crate) edits: Arc<Edits>,
 }
 
@@ -93,28 +97,6 @@ pub(crate) struct Params {
 }
 
 impl Chart {
-    /// Checks a definition and compiles it. The error lists every problem that was found.
-    pub fn new(def: ChartDef) -> Result<Arc<Self>> {
-        compile::chart(def).map(Arc::new)
-    }
-
-    /// Starts a chart written in Rust.
-    pub fn builder() -> ChartBuilder {
-        ChartDef::default().into()
-    }
-
-    /// Starts a changed copy of this chart, for [`Machine::reload`](crate::Machine::reload).
-    pub fn edit(&self) -> ChartBuilder {
-        ChartBuilder::editing(self)
-    }
-
-    /// Like [`edit`](Self::edit), but the result remembers the changes, with those of earlier such
-    /// calls, for [`ChartBuilder::rebase`].
-    #[doc(hidden)]
-    pub fn amend(self: &Arc<Self>) -> ChartBuilder {
-        ChartBuilder::amending(self)
-    }
-
     /// The definition, with its templates applied.
     pub fn def(&self) -> &ChartDef {
         &self.def
@@ -158,7 +140,7 @@ impl Chart {
 
     /// Every state but the root, in file order.
     pub fn states(&self) -> impl Iterator<Item = Named<'_, StateId>> {
-        self.all(&self.tree.names).skip(1)
+        self.all(&self.hierarchy.names).skip(1)
     }
 
     /// The events that the game can send: those that are declared, or that a transition waits for.
@@ -192,12 +174,30 @@ impl Chart {
         self.all(&self.animation.layer_names)
     }
 
+    #[inline(always)]
+    pub(crate) fn resolved(&self, state: Ix) -> &State {
+        &self.states[usize::from(state)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn transition(&self, row: &Row) -> &Transition {
+        &self.transitions[row.transition as usize]
+    }
+
+    /// The states that a row leads to.
+    #[inline]
+    pub(crate) fn targets<'a>(&'a self, row: &'a Row) -> &'a [Ix] {
+        let transition = self.transitions.get(row.transition as usize);
+        transition.map_or(std::slice::from_ref(&row.target), |it| &it.route.targets)
+    }
+
+    #[inline]
     pub(crate) fn motion(&self, state: Ix) -> Option<&Motion> {
-        self.states.get(usize::from(state))?.look.as_ref()?.motion.as_ref()
+        self.states.get(usize::from(state))?.appearance.as_ref()?.motion.as_ref()
     }
 
     pub(crate) fn state_def(&self, state: Ix) -> &StateDef {
-        let Some(parent) = self.tree.lineage(state).nth(1) else { return &self.def.root };
+        let Some(parent) = self.hierarchy.lineage(state).nth(1) else { return &self.def.root };
         &self.state_def(parent).states[usize::from(self.states[usize::from(state)].position)]
     }
 
@@ -207,27 +207,26 @@ impl Chart {
             [(index - self.states[usize::from(source)].transitions.start) as usize]
     }
 
-    pub(crate) fn outcome(&self, option: &PickOption) -> (u32, &Transition) {
-        let index = self.rows + option.outcome;
-        (index, &self.transitions[index as usize])
-    }
-
-    pub(crate) fn is_listener(&self, index: u32) -> bool {
-        let source = &self.states[usize::from(self.transitions[index as usize].source)];
-        source.listeners.iter().any(|candidate| candidate.transition == index)
+    /// The row that fires if an option is picked.
+    pub(crate) fn outcome(&self, option: &PickOption) -> &Row {
+        self.table.first_row(self.written + option.outcome)
     }
 
     /// The first event that a transition waits for, with default data.
     pub(crate) fn first_event(&self, index: u32) -> Option<&Event> {
-        self.transitions[index as usize].first_event.map(|event| &self.events[event].blank)
+        self.transitions[index as usize].on.first().map(|it| &self.events[it.event()].blank)
     }
 
-    /// A state's transitions that open or close as time passes.
+    /// A state's transitions that open or close as time passes, each with its number.
     #[inline]
-    pub(crate) fn timed(&self, state: Ix) -> impl Iterator<Item = (&Transition, &Timing)> {
-        let transitions =
-            self.states[usize::from(state)].timed.iter().map(|&t| &self.transitions[t as usize]);
-        transitions.filter_map(|transition| Some((transition, transition.timing.as_deref()?)))
+    pub(crate) fn timed(&self, state: Ix) -> impl Iterator<Item = (u32, &Timing)> {
+        let timing = |index: u32| self.transitions[index as usize].timing.as_deref();
+        self.resolved(state).timed.iter().filter_map(move |&index| Some((index, timing(index)?)))
+    }
+
+    /// What a save recognises a timed transition by.
+    pub(crate) fn identity<'a>(&self, (index, timing): (u32, &'a Timing)) -> &'a Identity {
+        timing.identity.get_or_init(|| Identity::of(self.transition_def(index)))
     }
 
     #[inline]

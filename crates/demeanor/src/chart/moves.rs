@@ -2,18 +2,18 @@
 
 use std::{cell::Cell, collections::HashSet};
 
-use super::{Ix, Tree};
+use super::{Hierarchy, Ix, last_name};
 
 pub(crate) struct Moves<'a> {
-    pub tree: &'a Tree,
+    pub hierarchy: &'a Hierarchy,
     /// The states that an earlier one of this name is known to be, so that its namesakes are not.
     taken: HashSet<(String, Ix)>,
 }
 
 impl<'a> Moves<'a> {
     /// `namesakes` are the paths of the earlier states that shared a name.
-    pub fn new(tree: &'a Tree, namesakes: &[String]) -> Self {
-        let mut moves = Self { tree, taken: HashSet::new() };
+    pub fn new(tree: &'a Hierarchy, namesakes: &[String]) -> Self {
+        let mut moves = Self { hierarchy: tree, taken: HashSet::new() };
         // The second round finds those whose parents have moved.
         for _ in 0..2 {
             let known = namesakes.iter().filter_map(|path| {
@@ -29,13 +29,13 @@ impl<'a> Moves<'a> {
         moves
     }
 
-    pub fn between(earlier: &Tree, tree: &'a Tree) -> Self {
+    pub fn between(earlier: &Hierarchy, tree: &'a Hierarchy) -> Self {
         Self::new(tree, &earlier.namesakes(earlier.all()))
     }
 
     /// The state that had this path. The root's is empty.
     pub fn follow(&self, path: &str) -> Option<Ix> {
-        self.tree.trace(path, |start| self.guess(start))
+        self.hierarchy.trace(path, |start| self.guess(start))
     }
 
     /// The one new state that had the name of a state which is gone, or else the one that has it.
@@ -45,11 +45,7 @@ impl<'a> Moves<'a> {
             let mut new = states.filter(|&state| !self.taken.contains(&(name.to_owned(), state)));
             new.next().filter(|_| new.next().is_none())
         };
-        only(&mut self.tree.once_called(name).iter().copied())
-            .or_else(|| only(&mut self.tree.names.all(name).iter().map(|&state| state as Ix)))
+        only(&mut self.hierarchy.once_called(name))
+            .or_else(|| only(&mut self.hierarchy.names.all(name).iter().map(|&state| state as Ix)))
     }
-}
-
-pub(crate) fn last_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }

@@ -6,8 +6,8 @@
 use fearless_simd::Simd;
 
 use super::{
-    lanes::{self, LANES},
-    page::{BLOCKS, Seat, ones},
+    lanes,
+    seats::{BLOCKS, LANES, Seat, ones},
 };
 use crate::time::{NEVER, Nanos};
 

@@ -1,6 +1,8 @@
 //! What the game writes: a column for each parameter, then one for each game guard.
 
-use super::lanes::LANES;
+use std::mem::replace;
+
+use super::seats::LANES;
 use crate::{
     chart::Chart,
     value::{Bits, Type, Value},
@@ -85,13 +87,25 @@ impl Column {
         with_blocks!(self, blocks => Value::from(blocks.as_flattened()[index]).bits())
     }
 
+    #[inline(always)]
+    pub fn block(&self, block: usize) -> [Bits; LANES] {
+        let mut all = [0; LANES];
+        with_blocks!(self, blocks => for (bits, &value) in all.iter_mut().zip(&blocks[block]) {
+        *bits = Value::from(value).bits();
+        });
+        all
+    }
+
     #[inline]
-    pub fn set(&mut self, index: usize, bits: Bits) {
-        match self {
-            Self::Bool(blocks) => blocks.as_flattened_mut()[index] = bits != 0,
-            Self::Int(blocks) => blocks.as_flattened_mut()[index] = bits as i32,
-            Self::Float(blocks) => blocks.as_flattened_mut()[index] = f32::from_bits(bits),
-        }
+    pub fn replace(&mut self, index: usize, bits: Bits) -> Bits {
+        let old: Value = match self {
+            Self::Bool(blocks) => replace(&mut blocks.as_flattened_mut()[index], bits != 0).into(),
+            Self::Int(blocks) => replace(&mut blocks.as_flattened_mut()[index], bits as i32).into(),
+            Self::Float(blocks) => {
+                replace(&mut blocks.as_flattened_mut()[index], f32::from_bits(bits)).into()
+            }
+        };
+        old.bits()
     }
 }
 
@@ -146,7 +160,7 @@ impl Columns {
         self.columns
             .iter_mut()
             .zip(&self.defaults)
-            .for_each(|(column, &default)| column.set(index, default));
+            .for_each(|(column, &default)| _ = column.replace(index, default));
     }
 }
 

@@ -8,16 +8,14 @@ use fearless_simd::{Simd, f32x16, i32x16, prelude::*, u16x32, u32x16};
 
 use super::{
     columns::Column,
-    page::{BLOCKS, Page, ones},
     program::{LaneStep, MaskStep, Program, Source, Test},
+    seats::{BLOCKS, LANES, ones},
 };
 use crate::{
     chart::{Ix, Step},
     expr::{Bounds, Math, Op},
     value::Bits,
 };
-
-pub(super) const LANES: usize = 64;
 
 /// A value for each agent of a block.
 #[derive(Clone)]
@@ -33,7 +31,9 @@ pub(super) struct Scratch {
 /// Some of one page's blocks, with their columns.
 #[derive(Clone, Copy)]
 pub(super) struct Blocks<'a> {
-    pub page: &'a Page,
+    /// For each block, so many rows of states.
+    pub slots: &'a [[Ix; LANES]],
+    pub rows: usize,
     pub columns: &'a [Column],
     /// The position of the page's first block in the columns.
     pub first: usize,
@@ -97,7 +97,9 @@ fn run_test<S: Simd>(
             Column::Int(values) => each_block!(values, i32x16, bounds),
             Column::Bool(_) => unreachable!("a bool is computed"),
         },
-        Test::Active(state) => each_block!(|block| active(simd, blocks.page.slots(block), state)),
+        Test::Active(state) => {
+            each_block!(|block| active(simd, &blocks.slots[block * blocks.rows..], state))
+        }
         Test::Compute(ref steps) => {
             each_block!(|block| compute(simd, steps, blocks, block, registers))
         }
@@ -169,7 +171,7 @@ fn load<S: Simd>(simd: S, source: Source, blocks: Blocks, block: usize, lanes: &
             }
         },
         Source::Active(state) => {
-            let mask = active(simd, blocks.page.slots(block), state);
+            let mask = active(simd, &blocks.slots[block * blocks.rows..], state);
             for (position, lane) in lanes.iter_mut().enumerate() {
                 *lane = (mask >> position & 1) as Bits;
             }
@@ -211,7 +213,7 @@ fn gather<T, const N: usize>(values: &[T; LANES], mut test: impl FnMut(&[T; N]) 
 /// The lanes in which a state is active.
 #[inline(always)]
 pub(super) fn active<S: Simd>(simd: S, slots: &[[Ix; LANES]], state: Step) -> u64 {
-    within(simd, &slots[usize::from(state.slot)], state.state, 1)
+    within(simd, &slots[state.slot()], state.state(), 1)
 }
 
 /// The lanes whose value is in `first..first + count`, which may wrap round.
@@ -224,7 +226,7 @@ pub(super) fn within<S: Simd>(simd: S, values: &[u16; LANES], first: u16, count:
     )
 }
 
-/// [`Bounds::holds`] for 16 values.
+/// [`Bounds::contain`] for 16 values.
 #[inline(always)]
 fn in_bounds<S: Simd>(values: i32x16<S>, bounds: Bounds) -> u64 {
     let sortable: u32x16<S> = (values ^ ((values >> 31) & bounds.flip as i32)).bitcast();

@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{
-    Crowd,
-    page::{Page, Seat},
-};
+use super::{Crowd, page::Page, seats::Seat, worker::Member};
 use crate::{
     agent_id::AgentId,
     chart::{Moves, ROOT},
     error::Result,
     random,
-    step::{Agent, Call, Work},
+    step::{Call, Executor, View},
 };
 
 impl Crowd {
@@ -47,7 +44,7 @@ impl Crowd {
             let page = &mut self.pages[seat.page];
             let has_started = page.is_in(seat, &self.world.chart, ROOT);
             if has_started {
-                self.workers[0].step(&self.world, page, seat, Call::Stop, false);
+                self.workers[0].call(Member { world: &self.world, page, seat }, Call::Stop);
             }
             page.vacate(seat, &self.world.chart);
             self.seats.taken -= 1;
@@ -85,15 +82,16 @@ impl Crowd {
     /// Moves a paused agent to the crowd's clock. A record has only elapsed and remaining times.
     fn catch_up(&mut self, seat: Seat) {
         let chart = Arc::clone(&self.world.chart);
-        let mut record = self.copy(seat).run(&chart, &mut Work::default()).record();
+        let mut record = View { chart: &chart, agent: &self.copy(seat) }.record();
         record.time = self.world.now;
         let (page, worker) = (&mut self.pages[seat.page], &mut self.workers[0]);
         page.set_paused_at(seat, None);
-        worker.agent = Agent::new(&chart, 0);
-        worker.perform(&self.world, page, seat, false, |run, _| {
-            let outcome = run.load(&record, &Moves::new(&chart.tree, &[]), &mut ());
-            run.agent.written.fill(false);
-            outcome.map(|_| true)
+        worker.replace(Member { world: &self.world, page, seat }, |it| {
+            // Nothing happens as far as the game can tell.
+            let mut silent = Executor { context: it.context.reborrow(), host: &mut () };
+            let outcome = silent.load(&record, &Moves::new(&chart.hierarchy, &[]));
+            it.context.agent.set_all_written(&chart, false);
+            outcome.map(drop)
         });
         page.make_restless(seat);
     }
@@ -102,7 +100,7 @@ impl Crowd {
         let seat = Seat::of(index);
         self.world.columns.reset(index as usize);
         self.seats.taken += 1;
-        AgentId { index, generation: self.pages[seat.page].occupy(seat) }
+        AgentId { index, generation: self.pages[seat.page].occupy(seat, &self.world.chart) }
     }
 
     pub(super) fn add_seat(&mut self) -> u32 {

@@ -5,7 +5,9 @@
 //! with the same code as a [`Machine`].
 
 mod alarms;
+mod checksum;
 mod columns;
+mod host;
 mod lanes;
 mod members;
 mod page;
@@ -17,24 +19,26 @@ mod seats;
 mod sweep;
 mod watch;
 mod worker;
+mod world;
 
 use std::{fmt, sync::Arc};
 
 use columns::Columns;
 pub use columns::Scalar;
 use fearless_simd::Level;
-use page::{Page, Seat};
+use page::Page;
 pub use save::CrowdSnapshot;
-use seats::Seats;
+use seats::{Seat, Seats};
 use sweep::Sweep;
 use watch::Watches;
-use worker::{Worker, World};
+use worker::{Member, Worker};
+use world::World;
 
 use crate::{
     agent_id::AgentId,
     chart::{Chart, Edits, Event, EventId, GuardId, Lookup, NO_DATA, ParamId, StateId},
     error::{Diagnostic, Error, ErrorKind, Result},
-    journal::Journal,
+    happenings::Journal,
     limits,
     name::Name,
     random,
@@ -68,21 +72,21 @@ use crate::{
 /// # Ok::<(), demeanor::Error>(())
 /// ```
 pub struct Crowd {
-    world: World,
+    pub(crate) world: World,
     pages: Vec<Page>,
     seats: Seats,
     /// One for each thread.
     workers: Vec<Worker>,
-    journal: Journal,
+    pub(crate) journal: Journal,
     /// Those of the latest tick and of the calls that led up to it, or of the calls since.
     failures: Vec<(AgentId, Error)>,
     has_just_ticked: bool,
     /// The edits that its chart had when it was made. Its saves list the later ones.
     first_edits: Option<Arc<Edits>>,
     /// How often a load, a reload or a restore has changed its agents' states without a transition.
-    jumps: u64,
+    pub(crate) jumps: u64,
     /// What the latest load or reload did not keep, in words.
-    losses: Vec<String>,
+    pub(crate) losses: Vec<String>,
 }
 
 impl Crowd {
@@ -96,7 +100,7 @@ impl Crowd {
         let (workers, first_edits) = (vec![Worker::new(&chart)], chart.first_edits());
         let world = World {
             columns: Columns::new(&chart),
-            watches: Watches::of(&chart),
+            watches: Watches::new(&chart),
             is_answered: vec![false; chart.guards.len()],
             chart,
             audience: Vec::new(),
@@ -132,7 +136,7 @@ impl Crowd {
     }
 
     /// Sets one agent's parameter. Nothing follows from that until the next call.
-    #[inline]
+    #[inline(always)]
     pub fn set(
         &mut self,
         agent: AgentId,
@@ -141,8 +145,12 @@ impl Crowd {
     ) -> Result<()> {
         let (param, bits) = self.world.chart.check_param(param, value.into())?;
         let seat = self.seat(agent)?;
-        self.pages[seat.page].mark_as_written(seat, param as usize);
-        self.write(agent.index, param as usize, bits);
+        let (page, param) = (&mut self.pages[seat.page], param as usize);
+        page.mark_as_written(seat, param);
+        let old = self.world.columns[param].replace(agent.index(), bits);
+        page.changed[param] |=
+            u64::from(self.world.chart.table.thresholds[param].are_crossed(old, bits))
+                << seat.block;
         Ok(())
     }
 
@@ -296,7 +304,7 @@ impl Crowd {
         let first_failure = self.open_call();
         let page = &mut self.pages[seat.page];
         self.workers[0].limit = limits::HAPPENINGS_PER_CALL;
-        let outcome = self.workers[0].step(&self.world, page, seat, call, false);
+        let outcome = self.workers[0].call(Member { world: &self.world, page, seat }, call);
         // It has seen parameters that its watches may not have.
         page.make_restless(seat);
         self.close_call(first_failure).map(|()| outcome)
@@ -347,7 +355,7 @@ impl Crowd {
     #[inline(always)]
     fn write(&mut self, index: u32, column: usize, bits: u32) {
         let seat = Seat::of(index);
-        self.world.columns[column].set(index as usize, bits);
+        self.world.columns[column].replace(index as usize, bits);
         self.pages[seat.page].changed[column] |= 1 << seat.block;
     }
 

@@ -1,55 +1,34 @@
 //! The storage of up to 4,096 agents, which one thread works on.
 
-use super::{alarms::Alarms, lanes::LANES, worker::World};
+use super::{
+    alarms::Alarms,
+    seats::{BLOCKS, LANES, Seat},
+    world::World,
+};
 use crate::{
     agent_id::AgentId,
-    chart::{Chart, Ix, NONE, ROOT, UNSET},
-    step::{Agent, Waiting},
+    chart::{Chart, Ix, Kind, Layout, NONE, ROOT, Step, UNSET},
+    step::{Agent, View, Waiting, animation::Shown},
     time::{NEVER, Nanos},
 };
 
-/// As many blocks as a block has agents, so that a `u64` is a set of either.
-pub(super) const BLOCKS: usize = 64;
-
-/// Where an agent is stored.
-#[derive(Clone, Copy)]
-pub(super) struct Seat {
-    pub page: usize,
-    pub block: usize,
-    pub lane: usize,
-}
-
-impl Seat {
-    #[inline]
-    pub fn of(index: u32) -> Self {
-        let index = index as usize;
-        Self { page: index / (BLOCKS * LANES), block: index / LANES % BLOCKS, lane: index % LANES }
+impl Layout {
+    /// A page has a row for each slot, and for each state that history remembers.
+    #[inline(always)]
+    fn rows(&self) -> usize {
+        self.slots + self.first_param - self.first_memory
     }
 
-    #[inline]
-    pub fn index(self) -> usize {
-        self.page * BLOCKS * LANES + self.in_page()
+    /// A page has each slot's time of entry, and then the marks.
+    #[inline(always)]
+    pub(super) fn stored_cells(&self) -> usize {
+        self.first_memory - self.slots
     }
-
-    #[inline]
-    fn in_page(self) -> usize {
-        self.block * LANES + self.lane
-    }
-}
-
-/// The positions of the bits that are set.
-#[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(position)
-    })
 }
 
 /// What is known of one guard, for each block.
 #[derive(Clone)]
-pub(super) struct Sighting {
+pub(super) struct WatchState {
     /// The agents for which it was true when last looked at.
     pub truth: [u64; BLOCKS],
     /// The agents in which a state that has it is active.
@@ -58,18 +37,18 @@ pub(super) struct Sighting {
 
 pub(super) struct Page {
     /// For each block, a row for each of an agent's slots, so that one compares 64 at a time.
-    slots: Vec<[Ix; LANES]>,
-    slots_per_agent: usize,
+    pub slots: Vec<[Ix; LANES]>,
+    pub slots_per_agent: usize,
     /// Each agent's cells together, since they are only read one agent at a time.
     cells: Vec<Nanos>,
     /// Empty until an event has to wait.
-    waiting: Vec<Waiting>,
+    pub waiting: Vec<Waiting>,
     generations: Vec<u16>,
     pub alarms: Alarms,
     /// For each block, the agents that the next sweep steps whatever it finds.
     pub restless: [u64; BLOCKS],
     /// For each watch.
-    pub sightings: Vec<Sighting>,
+    pub watches: Vec<WatchState>,
     /// For each task and block, the agents that are running it.
     pub tasks: Vec<[u64; BLOCKS]>,
     /// For each column, the blocks that were written since the last sweep. One more is for the states.
@@ -90,7 +69,7 @@ clone_reusing!(Page {
     generations,
     alarms,
     restless,
-    sightings,
+    watches,
     tasks,
     changed,
     written,
@@ -102,13 +81,13 @@ impl Page {
     pub fn new(world: &World) -> Self {
         Self {
             slots: Vec::new(),
-            slots_per_agent: world.chart.layout.slots_and_history,
+            slots_per_agent: world.chart.layout.rows(),
             cells: Vec::new(),
             waiting: Vec::new(),
             generations: Vec::new(),
             alarms: Alarms::default(),
             restless: [0; BLOCKS],
-            sightings: vec![Sighting { truth: [0; _], matters: [0; _] }; world.watches.list.len()],
+            watches: vec![WatchState { truth: [0; _], matters: [0; _] }; world.watches.list.len()],
             tasks: vec![[0; _]; world.chart.tasks.len()],
             changed: vec![0; world.columns.len() + 1],
             written: vec![[0; _]; world.chart.params.names.len()],
@@ -124,7 +103,8 @@ impl Page {
         }
         let (chart, blocks) = (&world.chart, self.generations.len() / LANES + 1);
         grow(&mut self.slots, blocks, self.slots_per_agent, [NONE; LANES]);
-        grow(&mut self.cells, blocks, chart.layout.cells * LANES, UNSET);
+        let cells = chart.layout.stored_cells();
+        grow(&mut self.cells, blocks, cells * LANES, UNSET);
         grow(&mut self.generations, blocks, LANES, 0);
         grow(&mut self.alarms.times, blocks, 1, [0; LANES]);
     }
@@ -152,11 +132,23 @@ impl Page {
 
     #[inline]
     pub fn is_in(&self, seat: Seat, chart: &Chart, state: Ix) -> bool {
-        self.slots(seat.block)[usize::from(chart.tree[state].slot)][seat.lane] == state
+        self.slots(seat.block)[usize::from(chart.hierarchy[state].slot)][seat.lane] == state
     }
 
-    pub fn cells(&self, seat: Seat, chart: &Chart) -> &[Nanos] {
-        &self.cells[seat.in_page() * chart.layout.cells..][..chart.layout.cells]
+    /// The cells of a block's agents, one after another.
+    pub fn cells(&self, block: usize, layout: &Layout) -> &[i64] {
+        &self.cells[block * LANES * layout.stored_cells()..][..LANES * layout.stored_cells()]
+    }
+
+    pub fn generations(&self, block: usize) -> &[u16; LANES] {
+        &self.generations.as_chunks().0[block]
+    }
+
+    #[inline(always)]
+    pub fn shown<'a>(&'a self, seat: Seat, world: &'a World) -> Shown<'a> {
+        let (chart, size) = (&*world.chart, world.chart.layout.stored_cells());
+        let marks = &self.cells[seat.in_page() * size..][chart.layout.slots..size];
+        Shown { chart, marks, now: self.paused_at(seat).unwrap_or(world.now) }
     }
 
     pub fn waiting(&self, seat: Seat) -> Option<&Waiting> {
@@ -178,7 +170,10 @@ impl Page {
     }
 
     /// Returns the new agent's generation.
-    pub fn occupy(&mut self, seat: Seat) -> u16 {
+    pub fn occupy(&mut self, seat: Seat, chart: &Chart) -> u16 {
+        let (layout, size) = (&chart.layout, chart.layout.stored_cells());
+        self.cells[seat.in_page() * size..][layout.slots..size]
+            .copy_from_slice(&chart.blank[layout.first_mark()..layout.first_memory]);
         self.generations[seat.in_page()] += 1;
         self.changed.iter_mut().for_each(|blocks| *blocks |= 1 << seat.block);
         self.written.iter_mut().for_each(|agents| agents[seat.block] &= !(1 << seat.lane));
@@ -190,8 +185,9 @@ impl Page {
         self.set_generation(seat, self.agent(seat).generation.wrapping_add(1));
         let rows = &mut self.slots[seat.block * self.slots_per_agent..][..self.slots_per_agent];
         rows.iter_mut().for_each(|row| row[seat.lane] = NONE);
-        self.cells[seat.in_page() * chart.layout.cells..][..chart.layout.cells].fill(UNSET);
-        self.sightings.iter_mut().for_each(|watch| watch.matters[seat.block] &= !(1 << seat.lane));
+        self.cells[seat.in_page() * chart.layout.stored_cells()..][..chart.layout.stored_cells()]
+            .fill(UNSET);
+        self.watches.iter_mut().for_each(|watch| watch.matters[seat.block] &= !(1 << seat.lane));
         self.tasks.iter_mut().for_each(|running| running[seat.block] &= !(1 << seat.lane));
         self.swap_waiting(seat, &mut Waiting::default());
         self.alarms.set(seat, 0, NEVER);
@@ -210,8 +206,10 @@ impl Page {
 
     #[inline]
     pub fn paused_at(&self, seat: Seat) -> Option<Nanos> {
-        let clock = self.clocks.get(seat.in_page()).copied();
-        clock.filter(|_| self.paused[seat.block] >> seat.lane & 1 == 1)
+        self.clocks
+            .get(seat.in_page())
+            .copied()
+            .filter(|_| self.paused[seat.block] >> seat.lane & 1 == 1)
     }
 
     pub fn set_paused_at(&mut self, seat: Seat, clock: Option<Nanos>) {
@@ -228,66 +226,88 @@ impl Page {
         self.restless[seat.block] |= 1 << seat.lane;
     }
 
+    pub fn note_tasks(&mut self, seat: Seat, view: View) {
+        self.tasks.iter_mut().for_each(|running| running[seat.block] &= !(1 << seat.lane));
+        if !view.agent.is_finished {
+            view.for_each_running_task(|it| {
+                self.tasks[it.task as usize][seat.block] |= 1 << seat.lane
+            });
+        }
+    }
+
     /// Reads from all over an agent's storage. Doing so for many agents before stepping any lets
     /// their cache misses overlap.
     #[inline]
     pub fn touch(&self, seat: Seat, world: &World) -> u64 {
-        let cell = self.cells[seat.in_page() * world.chart.layout.cells];
+        let cell = self.cells[seat.in_page() * world.chart.layout.stored_cells()];
         let rows = self.slots(seat.block);
         let (first, last) = (rows[0][seat.lane % LANES], rows[rows.len() - 1][seat.lane % LANES]);
         let params = world.columns.iter().fold(0, |all, column| all ^ column.get(seat.index()));
         cell as u64 ^ u64::from(params) ^ u64::from(first ^ last ^ self.generations[seat.in_page()])
     }
 
-    /// Copies all but an agent's waiting events and its seed.
-    #[inline]
+    /// Copies all but an agent's waiting events and its seed. No parameter counts as written.
+    #[inline(always)]
     pub fn read(&self, seat: Seat, world: &World, agent: &mut Agent) {
-        agent
-            .slots
-            .iter_mut()
-            .zip(self.slots(seat.block))
-            .for_each(|(slot, row)| *slot = row[seat.lane % LANES]);
-        let cells = &self.cells[seat.in_page() * agent.cells.len()..];
-        copy_few(&mut agent.cells, cells);
-        agent
-            .params
+        let (chart, layout, lane) = (&*world.chart, &world.chart.layout, seat.lane % LANES);
+        let (slots, memory) = self.slots(seat.block).split_at(layout.slots);
+        let (entered, marks) = self.cells[seat.in_page() * layout.stored_cells()..]
+            [..layout.stored_cells()]
+            .split_at(layout.slots);
+        agent.leaf = NONE;
+        for (slot, (row, &entered)) in slots.iter().zip(entered).enumerate() {
+            let head = chart.table.heads.get(usize::from(row[lane]));
+            agent.fill_slot(slot, head.map_or(Step::NONE, |head| head.step), entered);
+            agent.leaf = head.map_or(agent.leaf, |_| row[lane]);
+        }
+        let (own_marks, rest) = agent.cells[layout.first_mark()..].split_at_mut(marks.len());
+        let (own_memory, params) = rest.split_at_mut(memory.len());
+        if !marks.is_empty() {
+            own_marks.copy_from_slice(marks);
+        }
+        own_memory.iter_mut().zip(memory).for_each(|(cell, row)| *cell = row[lane].into());
+        params
             .iter_mut()
             .zip(world.columns.iter())
-            .for_each(|(param, column)| *param = column.get(seat.index()));
-        let status = &mut agent.status;
-        (status.now, status.quiet_until) = (self.paused_at(seat).unwrap_or(world.now), 0);
-        (status.is_whole, status.is_settled) = (agent.slots[0] == ROOT, false);
-        agent.work_out_status(&world.chart);
+            .for_each(|(cell, column)| *cell = column.get(seat.index()).into());
+
+        (agent.now, agent.rest) = (self.paused_at(seat).unwrap_or(world.now), Default::default());
+        agent.is_whole = agent.leaf != NONE;
+        agent.is_finished = agent.is_whole
+            && chart.hierarchy[agent.leaf].kind == Kind::Final
+            && View { chart, agent }.is_complete(ROOT);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, seat: Seat, world: &World, agent: &Agent) {
-        let rows = &mut self.slots[seat.block * self.slots_per_agent..];
-        let (block, lane) = (seat.block % BLOCKS, seat.lane % LANES);
-        for (slot, (row, &new)) in rows.iter_mut().zip(&agent.slots).enumerate() {
+        let (layout, block, lane) = (&world.chart.layout, seat.block % BLOCKS, seat.lane % LANES);
+        let rows = &mut self.slots[seat.block * self.slots_per_agent..][..self.slots_per_agent];
+        let (slots, memory) = rows.split_at_mut(layout.slots);
+        let (entered, marks) = self.cells[seat.in_page() * layout.stored_cells()..]
+            [..layout.stored_cells()]
+            .split_at_mut(layout.slots);
+        for (slot, (row, entered)) in slots.iter_mut().zip(entered).enumerate() {
+            let new = agent.step(slot).state();
             let old = std::mem::replace(&mut row[lane], new);
-            if old != new && slot < world.chart.layout.slots {
-                let watches = |state: Ix| {
-                    world.watches.of_state.get(usize::from(state)).map_or(&[][..], |list| list)
-                };
-                watches(old).iter().for_each(|&watch| {
-                    self.sightings[watch as usize].matters[block] &= !(1 << lane)
-                });
-                watches(new)
-                    .iter()
-                    .for_each(|&watch| self.sightings[watch as usize].matters[block] |= 1 << lane);
+            *entered = agent.entered(slot);
+            if old != new {
+                world
+                    .watches
+                    .of(old)
+                    .for_each(|watch| self.watches[watch].matters[block] &= !(1 << lane));
+                world
+                    .watches
+                    .of(new)
+                    .for_each(|watch| self.watches[watch].matters[block] |= 1 << lane);
             }
         }
-        copy_few(&mut self.cells[seat.in_page() * agent.cells.len()..], &agent.cells);
-        self.alarms.set(seat, agent.status.now, agent.status.quiet_until);
-    }
-}
-
-/// Copies as many as both have. For the two cells of a simple chart, calling `memcpy` costs more.
-#[inline(always)]
-fn copy_few(to: &mut [Nanos], from: &[Nanos]) {
-    match (to.len().min(from.len()), to, from) {
-        (2, [a, b, ..], [x, y, ..]) => (*a, *b) = (*x, *y),
-        (count, to, from) => to[..count].copy_from_slice(&from[..count]),
+        if !marks.is_empty() {
+            marks.copy_from_slice(&agent.cells[layout.first_mark()..layout.first_memory]);
+        }
+        memory
+            .iter_mut()
+            .zip(&agent.cells[layout.first_memory..])
+            .for_each(|(row, &state)| row[lane] = state as Ix);
+        self.alarms.set(seat, agent.now, agent.rest.until());
     }
 }

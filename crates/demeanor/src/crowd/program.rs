@@ -57,8 +57,10 @@ impl Program {
 
     /// Any change to what a pick reads may change its choice.
     pub fn of_pick(pick: &Pick, chart: &Chart) -> Self {
-        let expressions =
-            pick.options.iter().flat_map(|option| option.guard.iter().chain([&option.weight]));
+        let expressions = pick
+            .options
+            .iter()
+            .flat_map(|option| option.guard.iter().map(|it| &it.whole).chain([&option.weight]));
         let mut program = Self::of_any_change(expressions, chart);
         if let Method::Model(model) = pick.method {
             program.columns.extend(chart.models[model].inputs.iter().map(|&param| param as usize));
@@ -143,9 +145,7 @@ impl Program {
             Operand::Constant(bits) => Source::Constant(*bits),
             Operand::Param(param) => Source::Column(*param as usize),
             Operand::Input(Input::Guard(guard)) => Source::Column(Columns::of_guard(chart, *guard)),
-            Operand::Input(Input::Active(state)) => {
-                Source::Active(chart.states[usize::from(*state)].entering)
-            }
+            Operand::Input(Input::Active(state)) => Source::Active(chart.table.head(*state).step),
             // Only eventless guards are watched, and they read no fields.
             Operand::Input(Input::Field(_)) => Source::Constant(0),
         };

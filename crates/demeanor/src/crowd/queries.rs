@@ -8,17 +8,17 @@ use super::{
     Crowd, Scalar,
     columns::Columns,
     lanes,
-    page::{Page, Seat, ones},
+    page::Page,
+    seats::{LANES, Seat, ones},
 };
 use crate::{
     agent_id::AgentId,
     chart::{Chart, EventId, GuardId, Lookup, NONE, Named, ParamId, StateId, TaskId},
+    debug::Explanation,
     error::{Error, Result},
-    explanation::Explanation,
-    happening::Happening,
-    journal::Journal,
+    happenings::Happening,
     machine::Machine,
-    step::{self, Agent, Playing, TaskRun, Work},
+    step::{Agent, Playing, TaskRun, View, Waiting},
     time,
     value::Value,
 };
@@ -84,12 +84,15 @@ impl Crowd {
         Ok(self.masks(state)?.map(|(.., mask)| mask.count_ones() as usize).sum())
     }
 
-    /// Whether a state is active in an agent. It is `false` for an unknown agent or state.
+    /// Whether a state is active in an agent. A name that several states share means any of them,
+    /// here and in the two above. It is `false` for an unknown agent or state.
+    #[inline]
     pub fn is_in(&self, agent: AgentId, state: impl Lookup<StateId>) -> bool {
-        let (Ok(seat), Ok(state)) = (self.seat(agent), self.world.chart.state(state)) else {
-            return false;
-        };
-        self.pages[seat.page].is_in(seat, &self.world.chart, state.ix())
+        let (chart, seat) = (&self.world.chart, Seat::of(agent.index));
+        self.contains(agent)
+            && chart
+                .find_called(&state, |it| self.pages[seat.page].is_in(seat, chart, it))
+                .is_some()
     }
 
     /// The agents whose trees are waiting for a task, by index.
@@ -98,7 +101,7 @@ impl Crowd {
         task: T,
     ) -> Result<impl Iterator<Item = AgentId> + use<'_, T>> {
         let task = self.world.chart.task(task)?.index();
-        Ok((0..self.seats.count).step_by(lanes::LANES).map(Seat::of).flat_map(move |first| {
+        Ok((0..self.seats.count).step_by(LANES).map(Seat::of).flat_map(move |first| {
             let page = &self.pages[first.page];
             ones(page.tasks[task][first.block]).map(move |lane| page.agent(Seat { lane, ..first }))
         }))
@@ -106,12 +109,8 @@ impl Crowd {
 
     /// The run of a task that an agent's tree is waiting for. If there are several, it is the latest.
     pub fn task_run(&self, agent: AgentId, task: impl Lookup<TaskId>) -> Result<Option<TaskRun>> {
-        let (chart, mut latest) = (&self.world.chart, None);
-        let task = task.index_in(chart)?;
-        self.copy(self.seat(agent)?).run(chart, &mut Work::default()).for_each_running_task(|it| {
-            latest = latest.max((it.task == task).then_some(it.run));
-        });
-        Ok(latest)
+        let (chart, task) = (&self.world.chart, task.index_in(&self.world.chart)?);
+        Ok(View { chart, agent: &self.copy(self.seat(agent)?) }.latest_run(task))
     }
 
     /// One agent's parameter.
@@ -135,20 +134,15 @@ impl Crowd {
     }
 
     /// One agent's clips to show now, layer by layer.
+    #[inline]
     pub fn clips(&self, agent: AgentId) -> Result<impl Iterator<Item = Playing<'_>>> {
-        let (seat, chart) = (self.seat(agent)?, &self.world.chart);
-        let page = &self.pages[seat.page];
-        Ok(step::clips(
-            chart,
-            page.cells(seat, chart),
-            page.paused_at(seat).unwrap_or(self.world.now),
-        ))
+        self.seat(agent).map(|seat| self.pages[seat.page].shown(seat, &self.world).clips())
     }
 
     /// One agent's animator values by name.
     pub fn animator(&self, agent: AgentId) -> Result<impl Iterator<Item = (&str, Value)>> {
-        let (seat, chart) = (self.seat(agent)?, &self.world.chart);
-        Ok(step::animator_values(chart, self.pages[seat.page].cells(seat, chart)))
+        self.seat(agent)
+            .map(|seat| self.pages[seat.page].shown(seat, &self.world).animator_values())
     }
 
     /// An agent's innermost active state; with parallel regions, the first region's. It is `None`
@@ -160,7 +154,7 @@ impl Crowd {
         slots
             .take(chart.layout.slots)
             .skip(1)
-            .find(|&state| state != NONE && chart.tree[state].is_leaf())
+            .find(|&state| state != NONE && chart.hierarchy[state].is_leaf())
             .map(|state| chart.named(state))
     }
 
@@ -208,39 +202,17 @@ impl Crowd {
         &self.failures
     }
 
-    #[doc(hidden)]
-    pub fn journal(&self) -> &Journal {
-        &self.journal
-    }
-
-    #[doc(hidden)]
-    pub fn journal_mut(&mut self) -> (&mut Journal, &Arc<Chart>) {
-        (&mut self.journal, &self.world.chart)
-    }
-
-    /// How many loads, reloads and restores it has been through, and what the latest did not keep.
-    #[doc(hidden)]
-    pub fn jumps(&self) -> (u64, &[String]) {
-        (self.jumps, &self.losses)
-    }
-
     pub(super) fn copy(&self, seat: Seat) -> Agent {
-        let mut agent = Agent::new(&self.world.chart, 0);
-        self.copy_into(seat, &mut agent);
-        let page = &self.pages[seat.page];
+        let (chart, page) = (&self.world.chart, &self.pages[seat.page]);
+        let mut agent = Agent::new(chart, self.world.seed_of(page.agent(seat)));
+        page.read(seat, &self.world, &mut agent);
+        agent.waiting = page.waiting(seat).map_or_else(Waiting::default, Waiting::clone);
+        for param in
+            (0..chart.params.types.len() as u32).filter(|&it| page.is_written(seat, it as usize))
+        {
+            agent.set_param(chart, param, agent.param(chart, param), true);
+        }
         agent
-            .written
-            .iter_mut()
-            .enumerate()
-            .for_each(|(param, it)| *it = page.is_written(seat, param));
-        agent
-    }
-
-    pub(super) fn copy_into(&self, seat: Seat, agent: &mut Agent) {
-        let page = &self.pages[seat.page];
-        page.read(seat, &self.world, agent);
-        agent.status.seed = self.world.seed_of(page.agent(seat));
-        agent.waiting.clone_from(page.waiting(seat).unwrap_or(&Default::default()));
     }
 
     pub(super) fn generations(&self) -> impl ExactSizeIterator<Item = u16> {
@@ -252,15 +224,12 @@ impl Crowd {
         &self,
         state: S,
     ) -> Result<impl Iterator<Item = (&Page, Seat, u64)> + use<'_, S>> {
-        let state = self.world.chart.states[self.world.chart.state(state)?.index()].entering;
-        let level = self.world.level;
-        Ok((0..self.seats.count).step_by(lanes::LANES).map(Seat::of).map(move |first| {
+        let states = self.world.chart.states_asked_about(state)?;
+        let (table, level) = (&self.world.chart.table, self.world.level);
+        Ok((0..self.seats.count).step_by(LANES).map(Seat::of).map(move |first| {
             let page = &self.pages[first.page];
-            (
-                page,
-                first,
-                dispatch!(level, simd => lanes::active(simd, page.slots(first.block), state)),
-            )
-        }))
+            let active = |&state: &_| dispatch!(level, simd => lanes::active(simd, page.slots(first.block), table.head(state).step));
+(page, first, states.iter().map(active).fold(0, |all, mask| all | mask))
+}))
     }
 }

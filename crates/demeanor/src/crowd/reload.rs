@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use super::{
     Crowd,
-    page::Seat,
-    seats::Seats,
+    host::JournalHost,
+    seats::{Seat, Seats},
     summary,
-    worker::{Scribe, Worker},
+    worker::{Member, Worker},
 };
 use crate::{
     agent_id::AgentId,
     chart::{Chart, Moves},
     error::Result,
     limits,
-    save::{Adjustment, Subject, Tally},
-    step::{Agent, Work},
+    persist::{Adjustment, Subject, Tally},
+    step::{CallState, Executor},
 };
 
 impl Crowd {
@@ -26,26 +26,27 @@ impl Crowd {
     /// A chart in which an agent would run into an endless loop is refused, and the crowd is left
     /// as it was.
     pub fn reload(&mut self, chart: Arc<Chart>) -> Result<Vec<Adjustment>> {
-        let (old, moves) = (&self.world.chart, Moves::between(&self.world.chart.tree, &chart.tree));
+        let (old, moves) =
+            (&self.world.chart, Moves::between(&self.world.chart.hierarchy, &chart.hierarchy));
         let mut next = self.empty_twin(Arc::clone(&chart));
         next.add_seats(self.generations(), &self.seats);
         next.name_guards(self.named_guards());
         next.workers[0].limit = limits::HAPPENINGS_PER_CALL;
-        let (mut work, mut tally) = (Work::default(), Tally::default());
+        let mut tally = Tally::default();
         for id in self.agents() {
             let seat = Seat::of(id.index);
             next.take_on_answers(id, self.true_guards(id), &mut tally);
             let (page, worker) = (&mut next.pages[seat.page], &mut next.workers[0]);
             page.set_paused_at(seat, self.pages[seat.page].paused_at(seat));
             let entries = &mut worker.entries;
-            let mut scribe = Scribe { world: &self.world, agent: id, entries, limit: usize::MAX };
+            let mut host =
+                JournalHost { world: &self.world, agent: id, entries, limit: usize::MAX };
             let departure =
-                self.copy(seat).run(old, &mut work).leave_for(&chart, &moves, &mut scribe);
-
-            worker.agent = Agent::new(&chart, 0);
-            worker.perform(&next.world, page, seat, false, |run, host| {
-                run.arrive(departure, &moves, host)?.into_iter().for_each(|it| tally.add(it, id));
-                Ok(true)
+                Executor::new(old, &mut self.copy(seat), &mut CallState::default(), &mut host)
+                    .leave_for(&chart, &moves);
+            worker.replace(Member { world: &next.world, page, seat }, |it| {
+                it.arrive(departure, &moves)
+                    .map(|lost| lost.into_iter().for_each(|it| tally.add(it, id)))
             });
             summary(&worker.failures)?;
         }

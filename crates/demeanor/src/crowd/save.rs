@@ -5,16 +5,18 @@ use std::sync::Arc;
 use super::{
     Crowd,
     columns::Columns,
-    page::{Page, Seat},
-    seats::Seats,
-    worker::Scribe,
+    host::JournalHost,
+    page::Page,
+    seats::{Seat, Seats},
+    worker::Member,
 };
 use crate::{
     agent_id::AgentId,
+    chart::NONE,
     error::Result,
-    journal::Journal,
-    save::{Adjustment, ChartRecord, CrowdAgent, CrowdRecord, CrowdSave, Digest, Tally},
-    step::{Agent, Work},
+    happenings::Journal,
+    persist::{Adjustment, ChartRecord, CrowdAgent, CrowdRecord, CrowdSave, Tally},
+    step::{CallState, Executor, View},
     time::Nanos,
 };
 
@@ -43,9 +45,9 @@ impl Crowd {
     /// Describes every agent by names, as [`Machine::save`](crate::Machine::save) does, and the
     /// happenings that the game has not read.
     pub fn save(&self) -> CrowdSave {
-        let (chart, mut work) = (&self.world.chart, Work::default());
+        let chart = &self.world.chart;
         let agents = self.agents().map(|id| CrowdAgent {
-            machine: self.copy(Seat::of(id.index)).run(chart, &mut work).record(),
+            machine: View { chart, agent: &self.copy(Seat::of(id.index)) }.record(),
             true_guards: self.true_guards(id).map(str::to_owned).collect(),
             is_paused: self.is_paused(id),
         });
@@ -61,7 +63,7 @@ impl Crowd {
         };
         CrowdSave::new(
             record,
-            ChartRecord::of(chart, self.first_edits.as_deref(), chart.tree.all()),
+            ChartRecord::of(chart, self.first_edits.as_deref(), chart.hierarchy.all()),
         )
     }
 
@@ -76,38 +78,55 @@ impl Crowd {
         let mut next = self.empty_twin(Arc::clone(&chart));
         (next.world.now, next.world.seed) = (record.time, record.seed);
         let (free, resting) = (record.free.clone(), record.resting.clone());
-        next.add_seats(
-            record.generations.iter().copied(),
-            &Seats { free, resting, ..Seats::default() },
-        );
         next.name_guards(self.named_guards());
         match &record.guards {
             Some(names) => next.name_guards(names.iter().map(String::as_str)),
             None => next.world.is_answered.fill(true),
         }
 
-        let (mut work, mut tally) = (Work::default(), Tally::default());
+        // Nothing can refuse the save from here on, so what it replaces makes room first.
+        self.journal.shrink_to_unread();
+        let entries = &mut next.workers[0].entries;
+        entries.reserve_exact(
+            self.count_active_states()
+                + record
+                    .agents
+                    .iter()
+                    .map(|it| it.machine.states.len().saturating_sub(1))
+                    .sum::<usize>(),
+        );
         for id in self.agents() {
-            let entries = &mut next.workers[0].entries;
-            let mut scribe = Scribe { world: &self.world, agent: id, entries, limit: usize::MAX };
-            self.copy(Seat::of(id.index)).run(&chart, &mut work).unload(&mut scribe);
+            let mut host =
+                JournalHost { world: &self.world, agent: id, entries, limit: usize::MAX };
+            Executor::new(
+                &chart,
+                &mut self.copy(Seat::of(id.index)),
+                &mut CallState::default(),
+                &mut host,
+            )
+            .unload();
         }
-        for (id, agent) in next.agents().collect::<Vec<_>>().into_iter().zip(&record.agents) {
+        (self.pages, self.workers, self.world.columns) = Default::default();
+
+        next.add_seats(
+            record.generations.iter().copied(),
+            &Seats { free, resting, ..Seats::default() },
+        );
+        let mut tally = Tally::default();
+        for (id, agent) in next.agents().collect::<Vec<_>>().into_iter().zip(record.agents.iter()) {
             next.take_on_answers(id, agent.true_guards.iter().map(String::as_str), &mut tally);
             let seat = Seat::of(id.index);
-            let (page, worker) = (&mut next.pages[seat.page], &mut next.workers[0]);
+            let page = &mut next.pages[seat.page];
             page.set_paused_at(seat, agent.is_paused.then_some(agent.machine.time));
-            worker.agent = Agent::new(&chart, 0);
-            worker.agent.written.fill(true);
-            worker.perform(&next.world, page, seat, false, |run, host| {
-                run.load(&agent.machine, &moves, host)?
-                    .into_iter()
-                    .for_each(|it| tally.add(it, id));
-                Ok(true)
+            next.workers[0].replace(Member { world: &next.world, page, seat }, |it| {
+                it.context.agent.set_all_written(&chart, true);
+                it.load(&agent.machine, &moves)
+                    .map(|lost| lost.into_iter().for_each(|it| tally.add(it, id)))
             });
         }
         let told = std::mem::take(&mut next.workers[0].entries);
-        let lost = self.journal.take_on(&record.happenings, told, tally.is_empty(), &chart, &moves);
+        let lost =
+            self.journal.take_on(record.happenings.iter(), told, tally.is_empty(), &chart, &moves);
         lost.into_iter().for_each(|(adjustment, agent)| tally.add(adjustment, agent));
         let adjustments = tally.into_list();
         self.adopt(next, &adjustments);
@@ -153,26 +172,11 @@ impl Crowd {
         Ok(())
     }
 
-    /// A number that is the same for crowds with the same future, on any computer that runs the
-    /// same chart and the same release, with any number of threads and any vector instructions.
-    /// It leaves out the happenings, which a server may never read.
-    pub fn checksum(&self) -> u64 {
-        let (chart, mut digest) = (&self.world.chart, Digest::default());
-        self.generations().for_each(|generation| digest.word(generation.into()));
-        for list in [&self.seats.free, &self.seats.resting.0, &self.seats.resting.1] {
-            list.iter().chain(&[u32::MAX]).for_each(|&seat| digest.word(seat.into()));
-        }
-        let seed = chart.layout.draws.map(|_| self.world.seed);
-        seed.into_iter().chain([self.world.now as u64]).for_each(|word| digest.word(word));
-        let mut agent = Agent::new(chart, 0);
-        for id in self.agents() {
-            self.copy_into(Seat::of(id.index), &mut agent);
-            agent.digest(chart, &mut digest);
-            digest.word(self.is_paused(id).into());
-            let answers = &self.world.columns[Columns::of_guard(chart, 0)..];
-            answers.iter().for_each(|column| digest.word(column.get(id.index()).into()));
-        }
-        digest.0
+    /// In all agents, without their roots.
+    fn count_active_states(&self) -> usize {
+        let blocks = self.pages.iter().flat_map(|page| page.slots.chunks(page.slots_per_agent));
+        let rows = blocks.flat_map(|rows| &rows[1..self.world.chart.layout.slots]);
+        rows.flatten().filter(|&&state| state != NONE).count()
     }
 
     pub(super) fn true_guards(&self, agent: AgentId) -> impl Iterator<Item = &str> {

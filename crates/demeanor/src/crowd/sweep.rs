@@ -3,11 +3,13 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::{
-    lanes::{self, Blocks, LANES, Scratch},
-    page::{BLOCKS, Page, Seat, ones},
-    worker::{Worker, World},
+    lanes::{self, Blocks, Scratch},
+    page::Page,
+    seats::{BLOCKS, LANES, Seat, ones},
+    worker::{Member, Worker},
+    world::World,
 };
-use crate::step::Call;
+use crate::step::{Call, CallState};
 
 #[derive(Clone, Copy)]
 pub(super) struct Sweep<'a> {
@@ -63,11 +65,24 @@ impl Sweep<'_> {
             seats.iter().map(seat).fold(0, |all, seat| all ^ page.touch(seat, self.world)),
         );
         worker.limit = worker.entries.len() + self.share;
-        worker.foresee(self.world, page, seats.iter().map(seat));
+        let (world, state) = (self.world, &mut CallState::default());
+        let has_models = !world.chart.models.is_empty();
+        if has_models {
+            worker.foresee(world, page, seats.iter().map(seat));
+            std::mem::swap(&mut state.scratch().batches, &mut worker.batches);
+        }
         for seat in seats.iter().map(seat) {
-            worker.turn_to(self.world, page, seat);
+            if has_models {
+                for (model, batch) in world.chart.models.iter().zip(&mut state.scratch().batches) {
+                    batch.row =
+                        batch.row.wrapping_add(page.is_in(seat, &world.chart, model.source).into());
+                }
+            }
             let is_settled = awake.unsettled[seat.block] >> seat.lane & 1 == 0;
-            worker.step(self.world, page, seat, self.call, is_settled);
+            worker.step(Member { world, page, seat }, state, self.call, is_settled);
+        }
+        if has_models {
+            std::mem::swap(&mut state.scratch().batches, &mut worker.batches);
         }
         worker.seats = seats;
     }
@@ -90,17 +105,22 @@ impl Sweep<'_> {
                 continue;
             }
             if program.steps.is_empty() {
-                ones(wanted).for_each(|block| {
-                    awake.unsettled[block] |= page.sightings[watch].matters[block]
-                });
+                ones(wanted)
+                    .for_each(|block| awake.unsettled[block] |= page.watches[watch].matters[block]);
                 continue;
             }
             let truths = scratch.run(
                 simd,
                 program,
-                Blocks { page, columns: &self.world.columns, first: number * BLOCKS, wanted },
+                Blocks {
+                    slots: &page.slots,
+                    rows: page.slots_per_agent,
+                    columns: &self.world.columns,
+                    first: number * BLOCKS,
+                    wanted,
+                },
             );
-            let seen = &mut page.sightings[watch];
+            let seen = &mut page.watches[watch];
             for (block, unsettled) in awake.unsettled.iter_mut().enumerate() {
                 let flips =
                     (truths[block] ^ seen.truth[block]) & (wanted >> block & 1).wrapping_neg();

@@ -8,61 +8,43 @@ use std::collections::HashMap;
 
 use super::program::Program;
 use crate::{
-    chart::{Chart, Ix, Lock, NodeType},
+    chart::{Chart, Ix},
     expr::Expr,
 };
 
 pub(super) struct Watches {
     pub list: Vec<Program>,
     /// For each state, the watches that matter while it is active.
-    pub of_state: Vec<Box<[u32]>>,
+    of_state: Vec<Box<[u32]>>,
     /// Whether any of them reads `in(state)`.
     pub reads_states: bool,
 }
 
 impl Watches {
-    pub fn of(chart: &Chart) -> Self {
+    pub fn new(chart: &Chart) -> Self {
         let mut list: Vec<Program> = Vec::new();
+        let mut add = |program| {
+            list.push(program);
+            list.len() as u32 - 1
+        };
         // States share a watch only if they share a slot, so that at most one of them is active.
         let mut positions: HashMap<(&Expr, Ix), u32> = HashMap::new();
-        let of_state = chart.states.iter().map(|state| {
-            let eventless = state
-                .eventless
-                .list
-                .iter()
-                .map(|candidate| &chart.transitions[candidate.transition as usize]);
-            let lock = if let Some(Lock::While(guard)) = &state.lock { Some(guard) } else { None };
-            let mut guards: Vec<&Expr> = eventless
-                .clone()
-                .filter_map(|transition| transition.guard.as_ref())
-                .chain(lock)
-                .collect();
-            if let Some(tree) = &state.tree {
-                tree.root.walk(&mut |node| {
-                    if let NodeType::If(guard) = &node.kind {
-                        guards.push(guard)
-                    }
-                });
-            }
-            let mut add = |program| {
-                list.push(program);
-                list.len() as u32 - 1
-            };
-            let mut watches: Vec<u32> = eventless
-                .filter_map(|transition| transition.pick.as_deref())
-                .map(|pick| add(Program::of_pick(pick, chart)))
-                .collect();
-            if let Some(motion) =
-                chart.motion(state.entering.state).filter(|motion| motion.is_live())
-            {
-                watches.push(add(Program::of_any_change([&motion.position, &motion.speed], chart)));
-            }
+        let of_state = chart.hierarchy.all().map(|state| {
+            let rows = chart.table.own_rows(state, chart.table.head(state).eventless);
+            let eventless = rows.map(|row| chart.transition(row));
+            let mut guards: Vec<&Expr> =
+                eventless.clone().filter_map(|it| Some(&it.guard.as_ref()?.whole)).collect();
+            chart.resolved(state).for_each_condition(&mut |guard| guards.push(guard));
+
+            let picks = eventless
+                .filter_map(|it| it.pick.as_deref())
+                .map(|pick| Program::of_pick(pick, chart));
+            let motion = chart.motion(state).filter(|motion| motion.is_live());
+            let motion = motion.map(|it| Program::of_any_change([&it.position, &it.speed], chart));
+            let mut watches: Vec<u32> = picks.chain(motion).map(&mut add).collect();
             for guard in guards {
-                watches.push(
-                    *positions
-                        .entry((guard, state.entering.slot))
-                        .or_insert_with(|| add(Program::of(guard, chart))),
-                );
+                let position = positions.entry((guard, chart.hierarchy[state].slot));
+                watches.push(*position.or_insert_with(|| add(Program::of(guard, chart))));
             }
             watches.into()
         });
@@ -72,5 +54,15 @@ impl Watches {
             list,
             of_state,
         }
+    }
+
+    /// The watches that matter while a state is active. `NONE` has none.
+    #[inline(always)]
+    pub fn of(&self, state: Ix) -> impl Iterator<Item = usize> {
+        self.of_state
+            .get(usize::from(state))
+            .map_or(&[][..], |list| list)
+            .iter()
+            .map(|&watch| watch as usize)
     }
 }

@@ -1,82 +1,26 @@
 //! Steps one of a crowd's agents with the code that steps a machine.
 
-use std::sync::Arc;
-
-use fearless_simd::Level;
-
-use super::{
-    columns::Columns,
-    lanes::Scratch,
-    page::{Page, Seat},
-    watch::Watches,
-};
+use super::{host::JournalHost, lanes::Scratch, page::Page, seats::Seat, world::World};
 use crate::{
     agent_id::AgentId,
-    chart::{ActionId, Chart, GuardId, Named, ROOT, State, Step, TaskId},
-    error::{Diagnostic, Error, ErrorKind, Result},
-    happening::{Deed, Entry},
-    limits, random,
-    step::{Agent, Batch, Call, Cx, Host, Run, Work},
-    time::Nanos,
+    chart::Chart,
+    error::{Error, Result},
+    happenings::Entry,
+    limits,
+    step::{Agent, Batch, Call, CallState, Executor, View},
     value::Bits,
 };
 
-/// What all threads read during a call.
-pub(super) struct World {
-    pub chart: Arc<Chart>,
-    pub columns: Columns,
-    pub watches: Watches,
-    /// For each game guard, whether a call has named it.
-    pub is_answered: Vec<bool>,
-    /// The states that have a use for the event being broadcast.
-    pub audience: Vec<Step>,
-    pub seed: u64,
-    pub now: Nanos,
-    pub level: Level,
-}
-
-impl World {
-    pub fn find_audience(&mut self, event: u32) {
-        let (kind, states) = (&self.chart.events[event], &self.chart.states);
-        let hears = |state: &&State| {
-            state
-                .on_event
-                .list
-                .iter()
-                .chain(&state.listeners)
-                .any(|candidate| candidate.takes(kind.rank))
-        };
-        self.audience.clear();
-        self.audience.extend(states.iter().filter(hears).map(|state| state.entering));
-        // Past a few states, asking every agent is quicker than looking for each.
-        if kind.buffer.is_some() || self.audience.len() > 64 {
-            self.audience.clear();
-            self.audience.push(states[usize::from(ROOT)].entering);
-        }
-    }
-
-    /// Notes that the game answers a guard, and returns its column.
-    pub fn name_guard(&mut self, guard: u32) -> usize {
-        self.is_answered[guard as usize] = true;
-        Columns::of_guard(&self.chart, guard)
-    }
-
-    pub fn answer(&self, index: usize, guard: usize) -> Option<bool> {
-        let column = Columns::of_guard(&self.chart, guard as u32);
-        self.is_answered[guard].then(|| self.columns[column].get(index) != 0)
-    }
-
-    #[inline]
-    pub fn seed_of(&self, agent: AgentId) -> u64 {
-        random::number(self.seed, agent.to_bits())
-    }
-}
-
 /// What one thread needs, however many agents it steps.
+///
+/// Workers lie side by side, and each is written for every agent. Without the alignment, two
+/// threads would fight over a cache line.
+#[repr(align(128))]
 pub(super) struct Worker {
     pub agent: Agent,
-    pub work: Work,
     pub scratch: Scratch,
+    /// For each model.
+    pub batches: Vec<Batch>,
     /// The seats to step in the page at hand.
     pub seats: Vec<u16>,
     /// What has happened in this call.
@@ -89,13 +33,20 @@ pub(super) struct Worker {
     pub writes: Vec<(u32, usize, Bits)>,
 }
 
+/// One agent of a crowd.
+pub(super) struct Member<'a> {
+    pub world: &'a World,
+    pub page: &'a mut Page,
+    pub seat: Seat,
+}
+
 impl Worker {
     pub fn new(chart: &Chart) -> Self {
-        let (scratch, seats, entries, failures, writes) = Default::default();
+        let (scratch, batches, seats, entries, failures, writes) = Default::default();
         Self {
             agent: Agent::new(chart, 0),
-            work: Work::with_watched_guards(),
             scratch,
+            batches,
             seats,
             entries,
             limit: usize::MAX,
@@ -112,13 +63,13 @@ impl Worker {
         seats: impl Iterator<Item = Seat> + Clone,
     ) {
         let chart = &world.chart;
-        self.work.batches.resize_with(chart.models.len(), Batch::default);
-        for (model, batch) in chart.models.iter().zip(&mut self.work.batches) {
+        self.batches.resize_with(chart.models.len(), Batch::default);
+        for (model, batch) in chart.models.iter().zip(&mut self.batches) {
             batch.inputs.clear();
             for seat in seats.clone().filter(|&seat| page.is_in(seat, chart, model.source)) {
-                batch
-                    .inputs
-                    .extend(model.read(chart, |param| world.columns[param].get(seat.index())));
+                batch.inputs.extend(
+                    model.read(chart, |param| world.columns[param as usize].get(seat.index())),
+                );
             }
             batch.scores.resize(batch.inputs.len() / model.inputs.len() * model.options, 0.0);
             batch.row = usize::MAX;
@@ -128,143 +79,104 @@ impl Worker {
         }
     }
 
-    /// Moves each batch on to the row of the next of those agents.
-    pub fn turn_to(&mut self, world: &World, page: &Page, seat: Seat) {
-        for (model, batch) in world.chart.models.iter().zip(&mut self.work.batches) {
-            batch.row = batch.row.wrapping_add(page.is_in(seat, &world.chart, model.source).into());
-        }
+    /// Makes one call on one agent. Returns what it does for a machine. A failure is listed.
+    #[inline(never)]
+    pub fn call(&mut self, member: Member, call: Call) -> bool {
+        self.step(member, &mut CallState::default(), call, false)
     }
 
-    /// Returns what the call does for a machine. A failure is listed.
-    #[inline]
+    /// The same, as one of many. `is_settled` says that only the call itself concerns the agent.
+    #[inline(always)]
     pub fn step(
         &mut self,
-        world: &World,
-        page: &mut Page,
-        seat: Seat,
+        member: Member,
+        state: &mut CallState,
         call: Call,
         is_settled: bool,
     ) -> bool {
-        page.read(seat, world, &mut self.agent);
-        self.agent.status.is_settled = is_settled;
-        page.swap_waiting(seat, &mut self.agent.waiting);
-        self.perform(world, page, seat, matches!(call, Call::Tick(_)), |run, host| {
-            run.perform_call(call, host)
-        })
+        member.page.read(member.seat, member.world, &mut self.agent);
+        if is_settled {
+            self.agent.rest.settle(false);
+        }
+        member.page.swap_waiting(member.seat, &mut self.agent.waiting);
+        self.perform(
+            member,
+            state,
+            matches!(call, Call::Tick(_)),
+            #[inline(always)]
+            |it| it.perform(call),
+        )
+    }
+
+    /// Lets `act` fill an agent that has not started, and stores that.
+    pub fn replace(
+        &mut self,
+        member: Member,
+        act: impl FnOnce(&mut Executor<JournalHost>) -> Result<()>,
+    ) {
+        self.agent = Agent::new(&member.world.chart, 0);
+        self.perform(member, &mut CallState::default(), false, |it| act(it).map(|()| true));
     }
 
     /// Makes a call on the worker's agent, and stores that in a seat.
-    #[inline]
-    pub fn perform(
+    #[inline(always)]
+    fn perform(
         &mut self,
-        world: &World,
-        page: &mut Page,
-        seat: Seat,
+        mut member: Member,
+        state: &mut CallState,
         is_tick: bool,
-        call: impl FnOnce(&mut Run, &mut Scribe) -> Result<bool>,
+        act: impl FnOnce(&mut Executor<JournalHost>) -> Result<bool>,
     ) -> bool {
-        let Self { agent, work, entries, limit, failures, writes, .. } = self;
-        let id = page.agent(seat);
-        if world.chart.layout.draws.is_some() {
-            agent.status.seed = world.seed_of(id);
+        let (world, seat, id) = (member.world, member.seat, member.page.agent(member.seat));
+        let (chart, noted) = (&*world.chart, self.entries.len());
+        if chart.layout.draws.is_some() {
+            self.agent.seed = world.seed_of(id);
         }
-        let noted = entries.len();
-        let limit = (noted + limits::HAPPENINGS_PER_STATE * world.chart.layout.slots).max(*limit);
-        let mut run = agent.run(&world.chart, work);
-        let outcome = call(&mut run, &mut Scribe { world, agent: id, entries, limit });
-        let mut is_restless = !run.can_sleep(is_tick) || outcome.is_err();
-        if world.chart.uses.trees {
-            page.tasks.iter_mut().for_each(|running| running[seat.block] &= !(1 << seat.lane));
-            if !run.agent.status.is_finished {
-                run.for_each_running_task(|it| {
-                    page.tasks[it.task as usize][seat.block] |= 1 << seat.lane
-                });
-            }
-        }
+        let limit = (noted + limits::HAPPENINGS_PER_STATE * chart.layout.slots).max(self.limit);
+        let mut host = JournalHost { world, agent: id, entries: &mut self.entries, limit };
+        let mut executor = Executor::new(chart, &mut self.agent, state, &mut host);
+        let outcome = act(&mut executor);
+        let mut is_restless = !executor.can_sleep(is_tick) || outcome.is_err();
 
-        if std::mem::take(&mut work.has_assigned) {
-            for (param, (&bits, is_written)) in
-                agent.params.iter().zip(&mut agent.written).enumerate()
-            {
-                if std::mem::take(is_written) {
-                    page.mark_as_written(seat, param);
-                    if world.columns[param].get(seat.index()) != bits {
-                        writes.push((id.index, param, bits));
-                        // Its watches have not seen the new value.
-                        is_restless |= !world.watches.list.is_empty();
-                    }
-                }
-            }
+        if chart.uses.trees {
+            member.page.note_tasks(seat, View { chart, agent: &self.agent });
         }
-        if world.watches.reads_states && entries.len() > noted {
-            page.changed[world.columns.len()] |= 1 << seat.block;
+        // The watches have seen neither new values nor new states.
+        if std::mem::take(&mut state.has_assigned) {
+            is_restless |= self.note_writes(&mut member) && !world.watches.list.is_empty();
+        }
+        if world.watches.reads_states && self.entries.len() > noted {
+            member.page.changed[world.columns.len()] |= 1 << seat.block;
             is_restless = true;
         }
         if is_restless {
-            page.make_restless(seat);
+            member.page.make_restless(seat);
         }
-        page.write(seat, world, agent);
-        page.swap_waiting(seat, &mut agent.waiting);
-        outcome.unwrap_or_else(|error| {
-            // A million agents that fail alike share one message.
-            let earlier = failures.last().map(|(_, it)| it).filter(|it| **it == error).cloned();
-            failures.push((id, earlier.unwrap_or(error)));
-            false
-        })
+        member.page.write(seat, world, &self.agent);
+        member.page.swap_waiting(seat, &mut self.agent.waiting);
+        outcome.unwrap_or_else(|error| self.fail(id, error))
     }
-}
 
-/// The host of a crowd's agent: it notes what happens, and reads answers from the columns.
-pub(super) struct Scribe<'a> {
-    pub world: &'a World,
-    pub agent: AgentId,
-    pub entries: &'a mut Vec<Entry>,
-    /// With more entries than this, the agent's call ends.
-    pub limit: usize,
-}
-
-impl Scribe<'_> {
-    #[inline]
-    fn note(&mut self, deed: Deed, subject: usize, cx: &mut Cx) {
-        self.entries.push(Entry::new(self.agent, deed, subject, cx, ()));
-        if self.entries.len() > self.limit {
-            cx.halt(too_much);
+    /// Returns whether any parameter has changed.
+    fn note_writes(&mut self, Member { world, page, seat }: &mut Member) -> bool {
+        let (chart, before) = (&world.chart, self.writes.len());
+        for param in
+            (0..chart.params.types.len()).filter(|&it| self.agent.is_written(chart, it as u32))
+        {
+            page.mark_as_written(*seat, param);
+            let bits = self.agent.param(chart, param as u32);
+            if world.columns[param].get(seat.index()) != bits {
+                self.writes.push((seat.index() as u32, param, bits));
+            }
         }
-    }
-}
-
-#[cold]
-fn too_much() -> Error {
-    let limit = limits::HAPPENINGS_PER_CALL;
-    Diagnostic::new(format!("the agents' share of {limit} happenings in one call is used up"))
-        .help("look for an endless loop, or split a long tick and read the happenings after each part")
-        .into_error(ErrorKind::EndlessLoop)
-}
-
-macro_rules! note_hooks {
-    ($($state_hook:ident $state_deed:ident),*; $($task_hook:ident $task_deed:ident),*) => {
-        $(#[inline]
-        fn $state_hook(&mut self, cx: &mut Cx) {
-            self.note(Deed::$state_deed, cx.state().index(), cx);
-        })*
-        $(fn $task_hook(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-            self.note(Deed::$task_deed, task.index(), cx);
-        })*
-    };
-}
-
-impl Host for Scribe<'_> {
-    note_hooks!(
-        enter Entered, exit Exited, loaded Loaded, unloaded Unloaded;
-        start_task TaskStarted, abort_task TaskAborted, task_loaded TaskLoaded, task_unloaded TaskUnloaded
-    );
-
-    fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
-        self.note(Deed::Action, action.index(), cx);
+        self.writes.len() > before
     }
 
-    #[inline]
-    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
-        self.world.answer(self.agent.index(), guard.index())
+    #[cold]
+    fn fail(&mut self, agent: AgentId, error: Error) -> bool {
+        // A million agents that fail alike share one message.
+        let earlier = self.failures.last().map(|(_, it)| it).filter(|it| **it == error).cloned();
+        self.failures.push((agent, earlier.unwrap_or(error)));
+        false
     }
 }

@@ -11,8 +11,7 @@ use crate::{
 impl ChartDef {
     /// Declares each parameter that is only mentioned: as a `bool` if it is used as a condition or
     /// given one, and otherwise as a `float`. Mistakes are left for compiling to report.
-    #[doc(hidden)]
-    pub fn infer_params(&mut self) {
+    pub(crate) fn infer_params(&mut self) {
         let Ok(expanded) = expand(self.clone()) else { return };
         let is_bool = |param: &VariableDef| {
             let default = param.default.as_ref().and_then(|text| text.parse::<Value>().ok());

@@ -6,7 +6,7 @@
 //! [`Chart::new`]: crate::Chart::new
 
 mod animation;
-mod edit;
+mod change;
 mod filler;
 mod fluent;
 mod infer;
@@ -15,12 +15,13 @@ mod template;
 mod text;
 mod transition_builder;
 mod tree;
-pub(crate) mod unnamed;
 
 pub use animation::{ClipDef, MotionDef};
-pub(crate) use edit::{Change, Editor};
+pub(crate) use change::Change;
+
 pub use pick::{OptionDef, PickDef, Policies};
 pub(crate) use template::expand;
+pub(crate) use text::Closure;
 pub use text::Text;
 pub use transition_builder::{TransitionBuilder, from, from_any};
 pub use tree::{NodeDef, NodeKind};

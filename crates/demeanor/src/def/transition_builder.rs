@@ -14,7 +14,7 @@ use crate::{name::Name, time::Seconds};
 #[must_use]
 pub struct TransitionBuilder<C = ()> {
     pub(crate) source: Option<Text>,
-    pub(crate) def: TransitionDef,
+    pub(crate) def: Box<TransitionDef>,
     pub(crate) closures: C,
 }
 
@@ -25,7 +25,7 @@ pub fn from(state: impl Name) -> TransitionBuilder {
 
 /// Starts a transition that applies in every state.
 pub fn from_any() -> TransitionBuilder {
-    TransitionBuilder { source: None, def: TransitionDef::default(), closures: () }
+    TransitionBuilder { source: None, def: Box::default(), closures: () }
 }
 
 impl<C> TransitionBuilder<C> {
@@ -36,10 +36,14 @@ impl<C> TransitionBuilder<C> {
 
     /// Needs this expression to hold, such as `"dist < 10"`. Call it again for another.
     pub fn guard(self, expression: &str) -> Self {
+        self.and(expression.into())
+    }
+
+    pub(crate) fn and(self, condition: Text) -> Self {
         self.change(|def| {
             def.guard = Some(match &def.guard {
-                Some(earlier) => format!("({earlier}) and ({expression})").into(),
-                None => expression.into(),
+                Some(earlier) => format!("({earlier}) and ({condition})").into(),
+                None => condition,
             });
         })
     }

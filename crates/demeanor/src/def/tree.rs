@@ -37,7 +37,6 @@ macro_rules! node_kinds {
             $(#[doc = $meaning] $(#[$default])? $kind,)*
         }
 
-        #[doc(hidden)]
         impl NodeKind {
             /// Every kind.
             pub const ALL: &[Self] = &[$(Self::$kind),*];

@@ -1,11 +1,11 @@
 //! The commonest guards, as one subtraction and one comparison.
 
 use super::{Expr, Math, Op, Operand};
-use crate::value::Bits;
+use crate::value::{Bits, Type};
 
 /// A guard that is true for one run of a parameter's values, such as `dist < 10` or `grounded`.
 /// Testing it needs no branch and no knowledge of the type, for one agent or for many.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Bounds {
     pub param: u32,
     /// The bits to flip in a negative value, so that floats sort as ints do.
@@ -16,16 +16,22 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub const ALWAYS: Self = Self { param: 0, flip: 0, first: 0, span: Bits::MAX };
-
+    /// The bounds that are just the same as a guard, if there are any.
     pub fn of(guard: &Expr) -> Option<Self> {
         let Operand::Param(param) = guard.first else { return None };
-        let (op, constant) = match guard.steps[..] {
-            [] => (Op::Int(Math::Equal), 1),
-            [(Op::Not, _)] => (Op::Int(Math::Equal), 0),
-            [(op, Operand::Constant(constant))] => (op, constant),
-            _ => return None,
-        };
+        match guard.steps[..] {
+            [] => Self::of_comparison(param, Op::Int(Math::Equal), 1),
+            [(Op::Not, _)] => Self::of_comparison(param, Op::Int(Math::Equal), 0),
+            [(op, Operand::Constant(constant))] => Self::of_comparison(param, op, constant),
+            _ => None,
+        }
+    }
+
+    pub fn flip_for(ty: Type) -> Bits {
+        if ty == Type::Float { FLOAT_FLIP } else { 0 }
+    }
+
+    pub(super) fn of_comparison(param: u32, op: Op, constant: Bits) -> Option<Self> {
         let float = |value: f32| i64::from(sortable(value.to_bits(), FLOAT_FLIP) as i32);
         // The least and the greatest number, and the run of those that equal the constant.
         let (math, flip, [least, low, high, greatest]) = match (op, f32::from_bits(constant)) {
@@ -53,15 +59,15 @@ impl Bounds {
     }
 
     #[inline(always)]
-    pub fn holds(self, params: &[Bits]) -> bool {
-        let value = params.get(self.param as usize).copied().unwrap_or(0);
+    pub fn contain(self, value: Bits) -> bool {
         sortable(value, self.flip).wrapping_sub(self.first) <= self.span
     }
 }
 
 const FLOAT_FLIP: Bits = Bits::MAX >> 1;
 
+/// Bits that compare, as an `i32`, as their values do.
 #[inline(always)]
-fn sortable(bits: Bits, flip: Bits) -> Bits {
+pub(crate) fn sortable(bits: Bits, flip: Bits) -> Bits {
     bits ^ ((bits as i32 >> 31) as Bits & flip)
 }

@@ -45,7 +45,7 @@ fn check(syntax: &Syntax, scope: &mut dyn Scope) -> Result<Typed, Mistake> {
         }
         Node::In(state) => input(Input::Active(scope.state(state).map_err(here)?), Type::Bool),
         Node::Call(name, arguments) if arguments.is_empty() && !FUNCTIONS.contains(name) => {
-            input(Input::Guard(scope.guard(name).map_err(here)?), Type::Bool)
+            Typed::game_guard(scope.guard(name).map_err(here)?)
         }
         Node::Call(name, arguments) => {
             let numbers = arguments.iter().map(|argument| number(argument, scope));
@@ -118,6 +118,10 @@ fn number(syntax: &Syntax, scope: &mut dyn Scope) -> Result<Typed, Mistake> {
 impl Typed {
     fn of(first: Operand, ty: Type) -> Self {
         Self { expr: Expr { first, steps: Vec::new() }, ty }
+    }
+
+    pub fn game_guard(guard: u32) -> Self {
+        Self::of(Operand::Input(Input::Guard(guard)), Type::Bool)
     }
 
     pub fn into_condition(self) -> Result<Self, Diagnostic> {

@@ -9,7 +9,7 @@ mod roles;
 
 use std::ops::Range;
 
-pub(crate) use bounds::Bounds;
+pub(crate) use bounds::{Bounds, sortable};
 pub(crate) use check::{Scope, Typed, compile};
 pub(crate) use lex::{leading_assignment, leading_name, quoted};
 pub use op::{Math, Op};
@@ -48,7 +48,7 @@ pub(crate) type Mistake = Box<(Range<usize>, Diagnostic)>;
 
 impl Expr {
     #[inline]
-    pub fn evaluate(&self, params: &[Bits], read: &impl Fn(Input) -> Bits) -> Bits {
+    pub fn evaluate(&self, params: &impl Fn(u32) -> Bits, read: &impl Fn(Input) -> Bits) -> Bits {
         let mut value = self.first.evaluate(params, read);
         for (op, operand) in &self.steps {
             if !op.is_decided_by(value) {
@@ -62,7 +62,24 @@ impl Expr {
     pub fn constant(&self) -> Option<Bits> {
         let mut reads = false;
         self.for_each_read(&mut |_| reads = true);
-        (!reads).then(|| self.evaluate(&[], &|_| 0))
+        (!reads).then(|| self.evaluate(&|_| 0, &|_| 0))
+    }
+
+    /// Visits each parameter that it reads, with the bounds if it only compares that with a constant.
+    pub(crate) fn for_each_param(&self, visit: &mut impl FnMut(u32, Option<Bounds>)) {
+        let operands = self.steps.iter().map(|(_, operand)| operand);
+        for (position, operand) in std::iter::once(&self.first).chain(operands).enumerate() {
+            match (operand, self.steps.first()) {
+                (&Operand::Param(param), Some(&(op, Operand::Constant(constant))))
+                    if position == 0 =>
+                {
+                    visit(param, Bounds::of_comparison(param, op, constant))
+                }
+                (&Operand::Param(param), _) => visit(param, None),
+                (Operand::Nested(inner), _) => inner.for_each_param(visit),
+                _ => {}
+            }
+        }
     }
 
     /// Visits each parameter (`Ok`) and each other input (`Err`) that it reads.
@@ -82,10 +99,10 @@ impl Expr {
 
 impl Operand {
     #[inline(always)]
-    fn evaluate(&self, params: &[Bits], read: &impl Fn(Input) -> Bits) -> Bits {
+    fn evaluate(&self, params: &impl Fn(u32) -> Bits, read: &impl Fn(Input) -> Bits) -> Bits {
         match self {
             Self::Constant(value) => *value,
-            Self::Param(index) => params[*index as usize],
+            Self::Param(index) => params(*index),
             Self::Input(input) => read(*input),
             Self::Nested(expr) => expr.evaluate(params, read),
         }

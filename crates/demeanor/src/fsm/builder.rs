@@ -1,93 +1,71 @@
-use std::sync::Arc;
+//! Puts a machine or a template together.
+
+use std::{marker::PhantomData, sync::Arc};
 
 use super::{
-    Fsm, Lend, Owned, StateObject, TaskObject,
-    bindings::{Binding, Bindings, Code, Phase, Wiring},
+    code::{Code, Place},
+    description::Description,
+    state::{Lend, Owned},
+    wiring::{Binding, Origin, Role},
 };
 use crate::{
-    chart::{Chart, ChartBuilder, Moves},
-    def::{ClipDef, EventDef, StateDef, TransitionBuilder, unnamed},
-    error::Result,
-    machine::Machine,
+    chart::Chart,
+    def::{ClipDef, EventDef, StateDef, Text, TransitionBuilder},
+    edit::ChartBuilder,
     name::Name,
     policy::Policy,
-    random,
-    step::Cx,
     value::Value,
 };
 
-/// Puts an [`Fsm`] together, or changes one in [`Fsm::edit`]. All mistakes are reported at once,
-/// at the end.
+/// Puts an [`Fsm`](crate::Fsm) or an [`FsmTemplate`](crate::FsmTemplate) together, or changes a
+/// machine in [`edit`](crate::Fsm::edit). All mistakes are reported at once, at the end.
 #[must_use]
-pub struct FsmBuilder<T, L: Lend<T> = Owned> {
-    chart: Source,
-    bindings: Bindings<T, L>,
-    origin: Origin,
+pub struct FsmBuilder<T, L: Lend<T> = Owned, M = One> {
+    /// Each call moves the builder, so it is only a pointer.
+    pub(super) parts: Box<Parts<T, L>>,
+    makes: PhantomData<M>,
+}
+
+/// An [`FsmBuilder`] is for one machine, whose closures may change what they have captured.
+pub enum One {}
+
+/// An [`FsmBuilder`] is for a template. Its closures are shared, and its objects are cloned.
+pub enum Many {}
+
+pub(super) type Factory<T, L> = Box<dyn Fn() -> Code<T, L> + Send + Sync>;
+
+pub(super) struct Parts<T, L: Lend<T>> {
+    pub description: Description,
+    /// One machine's own code, or what those of a template share.
+    pub code: Vec<Code<T, L>>,
+    /// The position of the first, in a machine that is being edited.
+    pub first_position: usize,
+    /// Makes the own code of each of a template's machines.
+    pub factories: Vec<Factory<T, L>>,
     /// Whether it was given another chart.
-    pub(super) is_reload: bool,
-    seed: Option<u64>,
+    pub is_reload: bool,
+    pub seed: Option<u64>,
 }
 
-/// What an edit has to know of how a machine was built.
-#[derive(Clone, Default)]
-pub(super) struct Origin {
-    /// How many closures have been given a made-up name.
-    closures: usize,
-    /// Whether its chart came from elsewhere, so that what code changes has to outlast a reload.
-    has_base: bool,
-}
+/// Room for a machine of the usual size.
+const USUAL_BINDINGS: usize = 24;
 
-enum Source {
-    /// Only code has been attached so far, so the chart can stay shared.
-    Shared(Arc<Chart>),
-    Changed(Box<ChartBuilder>),
-}
-
-impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
-    pub(super) fn new() -> Self {
-        Self {
-            chart: Source::Changed(Box::new(Chart::builder())),
-            bindings: Vec::new(),
-            origin: Origin::default(),
-            is_reload: false,
-            seed: None,
-        }
-    }
-
-    pub(super) fn editing(fsm: &Fsm<T, L>) -> Self {
-        let chart = Source::Shared(Arc::clone(fsm.machine.chart()));
-        Self { chart, origin: fsm.origin.clone(), ..Self::new() }
+impl<T: 'static, L: Lend<T>, M> FsmBuilder<T, L, M> {
+    pub(super) fn new(chart: ChartBuilder, origin: Origin, first_position: usize) -> Self {
+        let description =
+            Description { chart, bindings: Vec::with_capacity(USUAL_BINDINGS), origin };
+        let (code, factories) = (Vec::with_capacity(USUAL_BINDINGS), Vec::new());
+        let parts =
+            Parts { description, code, first_position, factories, is_reload: false, seed: None };
+        Self { parts: Box::new(parts), makes: PhantomData }
     }
 
     /// Takes the states and transitions from this chart, in place of those that it had. What code
     /// has changed in an earlier such chart is changed in this one too.
     pub fn chart(mut self, chart: Arc<Chart>) -> Self {
-        let is_changed = !matches!(&self.chart, Source::Shared(it) if it.amendments.is_none());
-        self.is_reload = true;
-        if std::mem::replace(&mut self.origin.has_base, true) && is_changed {
-            self.change(|changed| changed.rebase(&chart))
-        } else {
-            Self { chart: Source::Shared(chart), ..self }
-        }
-    }
-
-    /// Adds a state and its object, which may be `()`. The first state is the initial one.
-    pub fn state(self, state: impl Into<StateDef>, object: impl StateObject<T, L>) -> Self {
-        let state = state.into();
-        let add = if self.origin.has_base { ChartBuilder::new_state } else { ChartBuilder::state };
-        self.bind(state.name.as_str(), object).change(|chart| add(chart, state))
-    }
-
-    /// Adds a state inside one that was added before.
-    pub fn substate(
-        self,
-        parent: impl Name,
-        state: impl Into<StateDef>,
-        object: impl StateObject<T, L>,
-    ) -> Self {
-        let state = state.into();
-        self.bind(format!("{}/{}", parent.name(), state.name), object)
-            .change(|chart| chart.substate(parent, state))
+        self.parts.is_reload = true;
+        let had_base = std::mem::replace(&mut self.parts.description.origin.has_base, true);
+        self.change(|earlier| if had_base { earlier.rebase(&chart) } else { chart.amend() })
     }
 
     /// Removes a state with its children and its own transitions. A transition that still leads
@@ -131,144 +109,42 @@ impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
         self.change(|chart| chart.name(name))
     }
 
-    /// Seeds a new machine's random choices. Without this, it has a seed of its own in each run.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
-    }
-
-    /// Attaches an object to a state that the chart already has. If that is active, the object that
-    /// it had exits, and this one enters.
-    pub fn bind(self, state: impl Name, object: impl StateObject<T, L>) -> Self {
-        self.attach(state, Code::Object(Box::new(object)))
-    }
-
-    /// Runs a closure when a state is entered.
-    pub fn on_enter(
-        self,
-        state: impl Name,
-        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(state, Code::Closure(Phase::Enter, Box::new(hook)))
-    }
-
-    /// Runs a closure in each tick that ends with a state active.
-    pub fn on_update(
-        self,
-        state: impl Name,
-        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(state, Code::Closure(Phase::Update, Box::new(hook)))
-    }
-
-    /// Runs a closure in each fixed update while a state is active.
-    pub fn on_fixed_update(
-        self,
-        state: impl Name,
-        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(state, Code::Closure(Phase::FixedUpdate, Box::new(hook)))
-    }
-
-    /// Runs a closure when a state is exited.
-    pub fn on_exit(
-        self,
-        state: impl Name,
-        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(state, Code::Closure(Phase::Exit, Box::new(hook)))
-    }
-
-    /// Runs a closure in place of [`on_enter`](Self::on_enter) when a load brings a state in.
-    pub fn on_loaded(
-        self,
-        state: impl Name,
-        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(state, Code::Closure(Phase::Loaded, Box::new(hook)))
-    }
-
-    /// Runs a closure in place of [`on_exit`](Self::on_exit) when a load replaces a state.
-    pub fn on_unloaded(
-        self,
-        state: impl Name,
-        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(state, Code::Closure(Phase::Unloaded, Box::new(hook)))
-    }
-
-    /// Runs a closure after every change of state. [`Cx`] has the source, target and event.
-    pub fn on_change(
-        self,
-        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach("", Code::Observer(Box::new(hook)))
-    }
-
-    /// Carries out the chart's action of this name.
-    pub fn action(
-        self,
-        name: impl Name,
-        hook: impl for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(name, Code::Action(Box::new(hook)))
-    }
-
-    /// Answers `name()` in the chart's expressions.
-    pub fn guard(
-        self,
-        name: impl Name,
-        answer: impl for<'a> Fn(&L::Owner<'a>) -> bool + Send + Sync + 'static,
-    ) -> Self {
-        self.attach(name, Code::Guard(Box::new(answer)))
-    }
-
-    /// Carries out the trees' task of this name.
-    pub fn task(self, name: impl Name, task: impl TaskObject<T, L>) -> Self {
-        self.attach(name, Code::Task(Box::new(task)))
-    }
-
     /// Supplies the policy that picks call `model`.
     pub fn policy(self, model: &str, policy: impl Policy + 'static) -> Self {
         self.change(|chart| chart.policy(model, policy))
     }
 
-    /// Makes the machine and enters its initial states.
-    pub fn start(self, owner: &mut L::Owner<'_>) -> Result<Fsm<T, L>> {
-        let mut fsm = self.build()?;
-        fsm.start(owner).map(|()| fsm)
-    }
-
-    /// Makes the machine without an owner at hand. It starts in the first call that lends one.
-    pub fn build(self) -> Result<Fsm<T, L>> {
-        let seed = self.seed.unwrap_or_else(random::fresh_seed);
-        let (chart, bindings, origin) = self.finish()?;
-        let wiring = Wiring::new(&chart, &Moves::new(&chart.tree, &[]), &bindings, 0)?;
-        Ok(Fsm { machine: Machine::with_seed(chart, seed), bindings, wiring, origin })
-    }
-
-    pub(super) fn finish(self) -> Result<(Arc<Chart>, Bindings<T, L>, Origin)> {
-        let chart = match self.chart {
-            Source::Shared(chart) => chart,
-            Source::Changed(builder) => builder.build()?,
+    pub(super) fn add_state(self, state: StateDef) -> Self {
+        let add = if self.parts.description.origin.has_base {
+            ChartBuilder::new_state
+        } else {
+            ChartBuilder::state
         };
-        Ok((chart, self.bindings, self.origin))
+        self.change(|chart| add(chart, state))
     }
 
-    pub(super) fn make_up_name(&mut self, line: u32) -> String {
-        self.origin.closures += 1;
-        unnamed::name(self.origin.closures, line)
-    }
-
-    fn attach(mut self, name: impl Name, code: Code<T, L>) -> Self {
-        self.bindings.push(Binding { name: name.name().to_owned(), path: None, code });
+    pub(super) fn attach(mut self, name: Text, role: Role, place: Place) -> Self {
+        self.parts.description.bindings.push(Binding { name, path: None, role, place });
         self
     }
 
-    pub(super) fn change(self, change: impl FnOnce(ChartBuilder) -> ChartBuilder) -> Self {
-        let chart = change(match self.chart {
-            Source::Shared(chart) => chart.amend(),
-            Source::Changed(builder) => *builder,
-        });
-        Self { chart: Source::Changed(Box::new(chart)), ..self }
+    /// Returns its position.
+    pub(super) fn keep(&mut self, code: Code<T, L>) -> usize {
+        self.parts.code.push(code);
+        self.parts.first_position + self.parts.code.len() - 1
+    }
+
+    pub(super) fn change(mut self, change: impl FnOnce(ChartBuilder) -> ChartBuilder) -> Self {
+        let chart = &mut self.parts.description.chart;
+        *chart = change(std::mem::replace(chart, Chart::builder()));
+        self
+    }
+}
+
+impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
+    /// Seeds a new machine's random choices. Without this, it has a seed of its own in each run.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.parts.seed = Some(seed);
+        self
     }
 }

@@ -2,14 +2,14 @@
 
 use std::panic::Location;
 
-use super::{FsmBuilder, Lend};
-use crate::{def::TransitionBuilder, step::Cx};
+use super::{builder::One, state::Lend};
+use crate::def::TransitionBuilder;
 
 /// A [`TransitionBuilder`]'s guard closure, after the closures `C`.
-pub struct When<C, F>(C, F, u32);
+pub struct When<C, F>(pub(super) C, pub(super) F, pub(super) u32);
 
 /// A [`TransitionBuilder`]'s action closure, after the closures `C`.
-pub struct Then<C, F>(C, F, u32);
+pub struct Then<C, F>(pub(super) C, pub(super) F, pub(super) u32);
 
 impl<C> TransitionBuilder<C> {
     /// Needs this closure to return `true`. It is asked an unspecified number of times. Its argument
@@ -46,63 +46,32 @@ impl<C> TransitionBuilder<C> {
     }
 }
 
-impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
-    /// Adds a transition, last in priority, to a state that was added before.
-    pub fn transition(self, transition: TransitionBuilder<impl Closures<T, L>>) -> Self {
-        let TransitionBuilder { source, def, closures } = transition;
-        let (builder, transition) =
-            closures.attach(self, TransitionBuilder { source, def, closures: () });
-        builder.change(|chart| chart.transition(transition))
-    }
-}
-
 /// The closures of a [`TransitionBuilder`] that fit an [`Fsm`](crate::Fsm)'s owner.
-pub trait Closures<T, L: Lend<T>> {
-    /// Gives each closure a name that `transition` then refers to.
-    #[doc(hidden)]
-    fn attach(
-        self,
-        builder: FsmBuilder<T, L>,
-        transition: TransitionBuilder,
-    ) -> (FsmBuilder<T, L>, TransitionBuilder);
-}
+pub trait Closures<T, L: Lend<T>, M = One>: sealed::Attach<T, L, M> {}
 
-impl<T, L: Lend<T>> Closures<T, L> for () {
-    fn attach(
-        self,
-        builder: FsmBuilder<T, L>,
-        transition: TransitionBuilder,
-    ) -> (FsmBuilder<T, L>, TransitionBuilder) {
-        (builder, transition)
+impl<T, L: Lend<T>, M, C: sealed::Attach<T, L, M>> Closures<T, L, M> for C {}
+
+pub(super) mod sealed {
+    use super::{super::builder::FsmBuilder, Lend, TransitionBuilder};
+
+    pub type Attached<T, L, M> = (FsmBuilder<T, L, M>, TransitionBuilder);
+
+    pub trait Attach<T, L: Lend<T>, M> {
+        /// Gives each closure a name that `transition` then refers to.
+        fn attach(
+            self,
+            builder: FsmBuilder<T, L, M>,
+            transition: TransitionBuilder,
+        ) -> Attached<T, L, M>;
     }
-}
 
-impl<T: 'static, L: Lend<T>, C: Closures<T, L>, F> Closures<T, L> for When<C, F>
-where
-    F: for<'a> Fn(&L::Owner<'a>) -> bool + Send + Sync + 'static,
-{
-    fn attach(
-        self,
-        builder: FsmBuilder<T, L>,
-        transition: TransitionBuilder,
-    ) -> (FsmBuilder<T, L>, TransitionBuilder) {
-        let (mut builder, transition) = self.0.attach(builder, transition);
-        let name = builder.make_up_name(self.2);
-        (builder.guard(&name, self.1), transition.guard(&format!("{name}()")))
-    }
-}
-
-impl<T: 'static, L: Lend<T>, C: Closures<T, L>, F> Closures<T, L> for Then<C, F>
-where
-    F: for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync + 'static,
-{
-    fn attach(
-        self,
-        builder: FsmBuilder<T, L>,
-        transition: TransitionBuilder,
-    ) -> (FsmBuilder<T, L>, TransitionBuilder) {
-        let (mut builder, transition) = self.0.attach(builder, transition);
-        let name = builder.make_up_name(self.2);
-        (builder.action(&name, self.1), transition.action(name))
+    impl<T, L: Lend<T>, M> Attach<T, L, M> for () {
+        fn attach(
+            self,
+            builder: FsmBuilder<T, L, M>,
+            transition: TransitionBuilder,
+        ) -> Attached<T, L, M> {
+            (builder, transition)
+        }
     }
 }

@@ -1,66 +1,73 @@
 //! The hosts that pass a machine's hooks on to the game's objects and closures.
 
+use std::sync::Arc;
+
 use super::{
-    Lend, TaskObject,
-    bindings::{Binding, Code, Phase, Wiring},
+    code::{Code, Phase, Store},
+    state::{Lend, TaskObject},
+    wiring::{Wire, Wiring},
 };
 use crate::{
     chart::{ActionId, Chart, GuardId, Named, TaskId},
     step::{Cx, Host, TaskStatus},
 };
 
-/// Passes a machine's hooks on to the bindings, with the owner.
-pub(super) struct Dispatch<'d, 'a, T, L: Lend<T>> {
-    pub bindings: &'d mut [Binding<T, L>],
-    pub wiring: &'d mut Wiring,
-    pub handover: Option<&'d mut Handover>,
-    pub owner: &'d mut L::Owner<'a>,
+/// Passes a machine's hooks on to its code, with the owner.
+pub(crate) struct Dispatch<'d, 'a, T, L: Lend<T>> {
+    pub(super) store: &'d mut Store<T, L>,
+    pub(super) wiring: &'d Wiring,
+    pub(super) handover: Option<&'d mut Handover<'d>>,
+    pub(super) owner: &'d mut L::Owner<'a>,
 }
 
 /// What an edit or a reload changes in which code is attached to what.
-pub(super) struct Handover {
+pub(super) struct Handover<'d> {
     /// The wiring for the chart that is brought in, until it is.
-    pub next: Option<Wiring>,
+    pub next: Option<&'d Arc<Wiring>>,
+    /// The machine's own, which is replaced at that moment, so that it fits even if a hook panics.
+    pub current: &'d mut Arc<Wiring>,
     /// Each state that was active and has not exited: its number, what it becomes, and its code.
-    pub states: Vec<(usize, Option<usize>, Vec<usize>)>,
+    pub states: Vec<(usize, Option<usize>, &'d [Wire])>,
     /// For each of the new chart's tasks, the code that it had.
-    pub tasks: Vec<Option<usize>>,
+    pub tasks: Vec<Option<Wire>>,
 }
 
 impl<'a, T, L: Lend<T>> Dispatch<'_, 'a, T, L> {
     fn with_task<R: Default>(
         &mut self,
-        position: Option<usize>,
+        wire: Option<Wire>,
         call: impl FnOnce(&mut dyn TaskObject<T, L>, &mut L::Owner<'a>) -> R,
     ) -> R {
-        match position.map(|position| &mut self.bindings[position].code) {
+        match wire.and_then(|wire| self.store.get_mut(wire.place)) {
             Some(Code::Task(object)) => call(&mut **object, self.owner),
             _ => R::default(),
         }
     }
 
+    #[inline(always)]
     fn run(&mut self, phase: Phase, cx: &mut Cx) {
-        for &position in &self.wiring.states[cx.state().index()] {
-            self.bindings[position].code.run(phase, self.owner, cx);
+        let calls = self.wiring.calls[cx.state().index()][phase as usize];
+        self.store.run(calls.first, phase, self.owner, cx);
+        if calls.has_more {
+            std::hint::cold_path();
+            Self::run_the_rest(self.store, self.wiring, phase, self.owner, cx);
         }
     }
-}
 
-impl<T, L: Lend<T>> Code<T, L> {
-    fn run(&mut self, phase: Phase, owner: &mut L::Owner<'_>, cx: &mut Cx) {
-        match (self, phase) {
-            (Self::Object(object), Phase::Enter) => object.enter(owner, cx),
-            (Self::Object(object), Phase::Update) => {
-                object.update(owner, cx);
-                object.check(owner, cx);
-            }
-            (Self::Object(object), Phase::FixedUpdate) => object.fixed_update(owner, cx),
-            (Self::Object(object), Phase::Loaded) => object.loaded(owner, cx),
-            (Self::Object(object), Phase::Unloaded) => object.unloaded(owner, cx),
-            (Self::Object(object), Phase::Exit) => object.exit(owner, cx),
-            (Self::Closure(own, hook), _) if *own == phase => hook(owner, cx),
-            _ => {}
-        }
+    #[inline(never)]
+    fn run_the_rest(
+        store: &mut Store<T, L>,
+        wiring: &Wiring,
+        phase: Phase,
+        owner: &mut L::Owner<'_>,
+        cx: &mut Cx,
+    ) {
+        let wires = wiring.states[cx.state().index()].iter().filter(|it| it.runs_in(phase));
+        wires.skip(1).for_each(|wire| store.run(wire.place, phase, owner, cx));
+    }
+
+    fn run_closure(&mut self, wire: Wire, cx: &mut Cx) {
+        self.store.run(wire.place, Phase::Enter, self.owner, cx);
     }
 }
 
@@ -69,10 +76,12 @@ impl<T, L: Lend<T>> Host for Dispatch<'_, '_, T, L> {
         self.run(Phase::Enter, cx);
     }
 
+    #[inline(always)]
     fn update(&mut self, cx: &mut Cx) {
         self.run(Phase::Update, cx);
     }
 
+    #[inline]
     fn fixed_update(&mut self, cx: &mut Cx) {
         self.run(Phase::FixedUpdate, cx);
     }
@@ -96,11 +105,11 @@ impl<T, L: Lend<T>> Host for Dispatch<'_, '_, T, L> {
     fn kept(&mut self, cx: &mut Cx) {
         let state = cx.state().index();
         let mut states = self.handover.iter().flat_map(|it| &it.states);
-        let Some((.., before)) = states.find(|(_, next, _)| *next == Some(state)) else { return };
-        let after = &self.wiring.states[state];
+        let Some(&(.., before)) = states.find(|(_, next, _)| *next == Some(state)) else { return };
+        let after = &self.wiring.states[state][..];
         for (phase, own, other) in [(Phase::Exit, before, after), (Phase::Enter, after, before)] {
-            for &position in own.iter().filter(|position| !other.contains(position)) {
-                self.bindings[position].code.run(phase, self.owner, cx);
+            for wire in own.iter().filter(|wire| wire.runs_in(phase) && !other.contains(wire)) {
+                self.store.run(wire.place, phase, self.owner, cx);
             }
         }
     }
@@ -122,23 +131,16 @@ impl<T, L: Lend<T>> Host for Dispatch<'_, '_, T, L> {
     }
 
     fn changed(&mut self, cx: &mut Cx) {
-        for &position in &self.wiring.observers {
-            if let Code::Observer(hook) = &mut self.bindings[position].code {
-                hook(self.owner, cx);
-            }
-        }
+        self.wiring.observers.iter().for_each(|&wire| self.run_closure(wire, cx));
     }
 
     fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
-        if let Some(Code::Action(hook)) =
-            self.wiring.actions[action.index()].map(|at| &mut self.bindings[at].code)
-        {
-            hook(self.owner, cx);
-        }
+        self.wiring.actions[action.index()].into_iter().for_each(|wire| self.run_closure(wire, cx));
     }
 
+    #[inline(always)]
     fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
-        Guards { bindings: self.bindings, wiring: self.wiring, owner: self.owner }.try_guard(guard)
+        Guards { store: self.store, wiring: self.wiring, owner: self.owner }.try_guard(guard)
     }
 
     fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
@@ -154,20 +156,26 @@ impl<T, L: Lend<T>> Host for Dispatch<'_, '_, T, L> {
     }
 
     fn reloaded(&mut self, _: &Chart) {
-        *self.wiring = self.handover.as_mut().and_then(|it| it.next.take()).unwrap_or_default();
+        if let Some(handover) = &mut self.handover
+            && let Some(next) = handover.next.take()
+        {
+            (self.wiring, *handover.current) = (next, Arc::clone(next));
+        }
     }
 }
 
 /// Answers guards, for questions that change nothing.
 pub(super) struct Guards<'d, 'a, T, L: Lend<T>> {
-    pub bindings: &'d [Binding<T, L>],
+    pub store: &'d Store<T, L>,
     pub wiring: &'d Wiring,
     pub owner: &'d L::Owner<'a>,
 }
 
 impl<T, L: Lend<T>> Host for Guards<'_, '_, T, L> {
+    #[inline(always)]
     fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
-        let Code::Guard(answer) = &self.bindings[self.wiring.guards[guard.index()]?].code else {
+        let Code::Guard(answer) = self.store.get(*self.wiring.guard_places.get(guard.index())?)?
+        else {
             return None;
         };
         Some(answer(self.owner))

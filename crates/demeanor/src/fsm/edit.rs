@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use super::{
     Closures, Fsm, FsmBuilder, Lend, StateObject,
-    bindings::{Code, Wiring},
+    builder::Parts,
+    code::Place,
     dispatch::{Dispatch, Handover},
+    wiring::{Role, Wiring},
 };
 use crate::{
-    chart::{Chart, Moves, Named, ROOT, StateId},
-    def::{StateDef, TransitionBuilder, unnamed},
+    chart::{Chart, Moves, Named, StateId},
+    def::{StateDef, TransitionBuilder},
     error::Result,
     name::Name,
-    save::{Adjustment, Subject},
+    persist::{Adjustment, Subject},
 };
 
 impl<T: 'static, L: Lend<T>> Fsm<T, L> {
@@ -35,10 +37,12 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         owner: &mut L::Owner<'_>,
         changes: impl FnOnce(FsmBuilder<T, L>) -> FsmBuilder<T, L>,
     ) -> Result<Vec<Adjustment>> {
-        let was_used = self.wiring.in_use(self.bindings.len());
-        let builder = changes(FsmBuilder::editing(self));
-        let is_reload = builder.is_reload;
-        let mut adjustments = self.swap(builder, owner)?;
+        let was_used = self.wiring.in_use();
+        let builder =
+            FsmBuilder::new(self.wiring.chart.amend(), self.wiring.origin, self.store.own.len());
+        let parts = *changes(builder).parts;
+        let is_reload = parts.is_reload;
+        let mut adjustments = self.swap(parts, owner)?;
         if is_reload {
             adjustments.extend(self.newly_unused(&was_used));
         } else {
@@ -98,71 +102,72 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
 
     fn swap(
         &mut self,
-        builder: FsmBuilder<T, L>,
+        Parts { description, code, .. }: Parts<T, L>,
         owner: &mut L::Owner<'_>,
     ) -> Result<Vec<Adjustment>> {
-        let (chart, added, origin) = builder.finish()?;
-        self.pin_to_paths();
-        let first_new = self.bindings.len();
-        self.bindings.extend(added);
-        let mut is_swapped = false;
-        let old = Arc::clone(self.machine.chart());
-        let moves = Moves::between(&old.tree, &chart.tree);
-        let outcome = Wiring::new(&chart, &moves, &self.bindings, first_new).and_then(|wiring| {
-            let state = |state: Named<StateId>| {
-                let code = self.wiring.states[state.index()].clone();
-                (state.index(), moves.follow(&state.path()).map(usize::from), code)
-            };
-            let task = |name: &str| self.wiring.tasks[old.tasks.first(name)? as usize];
-            let mut handover = Handover {
-                next: Some(wiring),
-                states: self.machine.active().map(state).collect(),
-                tasks: chart.tasks.iter().map(task).collect(),
-            };
-            let (machine, host) = self.split(owner);
-            let mut host = Dispatch { handover: Some(&mut handover), ..host };
-            let outcome = machine.reload(Arc::clone(&chart), &mut host);
-            is_swapped = handover.next.is_none();
-            outcome
-        });
-        if is_swapped {
-            self.origin = origin;
-            self.pin_to_paths();
-        } else {
-            self.bindings.truncate(first_new);
+        let (old, chart) = (Arc::clone(&self.wiring), description.chart.build()?);
+        let moves = Moves::between(&old.chart.hierarchy, &chart.hierarchy);
+        let bindings = [old.pinned_bindings(), description.bindings].concat();
+        let next = Arc::new(Wiring::new(
+            &chart,
+            &moves,
+            bindings,
+            description.origin,
+            old.bindings.len(),
+        )?);
+
+        let state = |it: Named<StateId>| {
+            (it.index(), moves.follow(&it.path()).map(usize::from), &old.states[it.index()][..])
+        };
+        let states = self.machine.active().map(state).collect();
+        let tasks = chart
+            .tasks
+            .iter()
+            .map(|name| old.tasks[old.chart.tasks.first(name)? as usize])
+            .collect();
+        let handover =
+            Some(&mut Handover { next: Some(&next), current: &mut self.wiring, states, tasks });
+
+        let kept = self.store.own.len();
+        self.store.own.extend(code);
+        let outcome = self.machine.reload(
+            Arc::clone(&chart),
+            &mut Dispatch { store: &mut self.store, wiring: &old, handover, owner },
+        );
+        if Arc::ptr_eq(&self.wiring, &old) {
+            self.store.own.truncate(kept);
         }
         outcome
     }
 
-    /// Keeps a state's code with that state, should a change add another of the same name.
-    fn pin_to_paths(&mut self) {
-        let tree = &self.machine.chart().tree;
-        for (state, positions) in (ROOT..).zip(&self.wiring.states) {
-            for &position in positions {
-                self.bindings[position].path = Some(tree.path(state));
-            }
-        }
-    }
-
     fn newly_unused(&self, was_used: &[bool]) -> impl Iterator<Item = Adjustment> {
-        let uses = was_used.iter().copied().zip(self.wiring.in_use(self.bindings.len()));
-        let left = self.bindings.iter().zip(uses).filter(|(_, uses)| *uses == (true, false));
-        left.map(|(binding, _)| Adjustment::dropped(Subject::Code, &binding.name))
+        let uses = was_used.iter().copied().zip(self.wiring.in_use());
+        let left = self.wiring.bindings.iter().zip(uses).filter(|(_, uses)| *uses == (true, false));
+        left.map(|(binding, _)| Adjustment::dropped(Subject::Code, binding.name.as_str()))
     }
 
     /// Drops the code of the states and transitions that an edit removed. Named actions and guards
     /// stay, since a later transition may use them, and so does what a reload left unused.
     fn drop_unused(&mut self, was_used: &[bool]) -> Result<()> {
-        let in_use = self.wiring.in_use(self.bindings.len()).into_iter().enumerate();
-        let mut is_kept = in_use.map(|(at, is_used)| is_used || was_used.get(at) == Some(&false));
-        self.bindings.retain(|binding| {
-            let is_named = matches!(binding.code, Code::Action(_) | Code::Guard(_) | Code::Task(_))
-                && !unnamed::is_made_up(&binding.name);
-            is_kept.next() == Some(true) || is_named
-        });
-        let (chart, count) = (self.machine.chart(), self.bindings.len());
-        let moves = Moves::between(&chart.tree, &chart.tree);
-        self.wiring = Wiring::new(chart, &moves, &self.bindings, count)?;
+        let mut old_code: Vec<_> = self.store.own.drain(..).map(Some).collect();
+        let mut bindings = Vec::new();
+        for (position, (mut binding, is_used)) in
+            self.wiring.pinned_bindings().into_iter().zip(self.wiring.in_use()).enumerate()
+        {
+            let is_named = matches!(binding.role, Role::Action | Role::Guard | Role::Task)
+                && !binding.name.is_closure();
+            if !(is_used || is_named || was_used.get(position) == Some(&false)) {
+                continue;
+            }
+            if let Some(old) = binding.place.own_position() {
+                binding.place = Place::own(self.store.own.len());
+                self.store.own.extend(old_code[old].take());
+            }
+            bindings.push(binding);
+        }
+        let (chart, count) = (&self.wiring.chart, bindings.len());
+        let moves = Moves::between(&chart.hierarchy, &chart.hierarchy);
+        self.wiring = Arc::new(Wiring::new(chart, &moves, bindings, self.wiring.origin, count)?);
         Ok(())
     }
 }

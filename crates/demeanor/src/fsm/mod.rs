@@ -1,29 +1,35 @@
 //! The classic machine: a [`Machine`] with an object for each state.
 
-mod bindings;
+mod attach;
 mod builder;
 mod closures;
+mod code;
+mod description;
 mod dispatch;
 mod edit;
 mod save;
 mod state;
+mod template;
+mod wiring;
 
-use std::{any::Any, fmt};
+use std::{any::Any, fmt, sync::Arc};
 
-use bindings::{Bindings, Code, Wiring};
-pub use builder::FsmBuilder;
-use builder::Origin;
+pub use builder::{FsmBuilder, Many, One};
 pub use closures::{Closures, Then, When};
+use code::{Place, Store};
 use dispatch::{Dispatch, Guards};
 pub use state::{Borrowed, Lend, Owned, PerFrame, State, StateObject, Task, TaskObject};
+pub use template::FsmTemplate;
+use wiring::{Role, Wiring};
 
 use crate::{
-    chart::{EventId, Lookup, ParamId, StateId},
+    chart::{Chart, EventId, Ix, Lookup, ParamId, StateId},
+    debug::Explanation,
     error::Result,
-    explanation::Explanation,
     machine::Machine,
     name::{FromName, Name},
-    step::{Goto, Host, Playing, TaskRef},
+    random,
+    step::{Goto, Playing, TaskRef},
     time::Seconds,
     value::Value,
 };
@@ -58,15 +64,14 @@ use crate::{
 /// ```
 pub struct Fsm<T, L: Lend<T> = Owned> {
     machine: Machine,
-    bindings: Bindings<T, L>,
-    wiring: Wiring,
-    origin: Origin,
+    wiring: Arc<Wiring>,
+    store: Store<T, L>,
 }
 
 impl<T: 'static> Fsm<T> {
     /// Starts a machine for an owner that borrows nothing.
     pub fn builder() -> FsmBuilder<T> {
-        FsmBuilder::new()
+        FsmBuilder::new(Chart::builder(), Default::default(), 0)
     }
 }
 
@@ -74,11 +79,34 @@ impl Fsm<()> {
     /// Starts a machine for a context that is borrowed for one frame, as in
     /// `Fsm::borrowing::<Frame>()`; see [`PerFrame`].
     pub fn borrowing<T: PerFrame>() -> FsmBuilder<T, Borrowed> {
-        FsmBuilder::new()
+        FsmBuilder::new(Chart::builder(), Default::default(), 0)
+    }
+}
+
+impl<T: 'static, L: Lend<T>> FsmBuilder<T, L> {
+    /// Makes the machine and enters its initial states.
+    pub fn start(self, owner: &mut L::Owner<'_>) -> Result<Fsm<T, L>> {
+        let mut fsm = self.build()?;
+        fsm.start(owner).map(|()| fsm)
+    }
+
+    /// Makes the machine without an owner at hand. It starts in the first call that lends one.
+    pub fn build(self) -> Result<Fsm<T, L>> {
+        let builder::Parts { description, code: mut own, seed, .. } = *self.parts;
+        own.shrink_to_fit();
+        Ok(Fsm::new(
+            description.wire()?,
+            Store { own, shared: None },
+            seed.unwrap_or_else(random::fresh_seed),
+        ))
     }
 }
 
 impl<T: 'static, L: Lend<T>> Fsm<T, L> {
+    #[inline]
+    fn new(wiring: Arc<Wiring>, store: Store<T, L>, seed: u64) -> Self {
+        Self { machine: Machine::with_seed(Arc::clone(&wiring.chart), seed), wiring, store }
+    }
     /// Enters the initial states of a machine that was only [built](FsmBuilder::build).
     pub fn start(&mut self, owner: &mut L::Owner<'_>) -> Result<()> {
         let (machine, mut host) = self.split(owner);
@@ -100,6 +128,7 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
     }
 
     /// Lets `dt` pass. Timers fire at their own moments inside it, and then active states update.
+    #[inline]
     pub fn tick(&mut self, dt: impl Seconds, owner: &mut L::Owner<'_>) -> Result<()> {
         let (machine, mut host) = self.split(owner);
         machine.tick(dt, &mut host)
@@ -245,48 +274,39 @@ impl<T: 'static, L: Lend<T>> Fsm<T, L> {
         &self.machine
     }
 
-    /// For an inspector.
-    #[doc(hidden)]
-    pub fn machine_and_host<'a>(
-        &'a mut self,
-        owner: &'a mut L::Owner<'_>,
-    ) -> (&'a mut Machine, impl Host) {
-        self.split(owner)
-    }
-
     /// A state's object, if it is an `O`.
     pub fn object<O: Any>(&self, state: impl Lookup<StateId>) -> Option<&O> {
-        let Code::Object(object) = &self.bindings[self.object_position(state)?].code else {
-            return None;
-        };
-        (&**object as &dyn Any).downcast_ref()
+        self.store.object(self.object_place::<O>(state)?)?.downcast_ref()
     }
 
     /// A state's object, if it is an `O`.
     pub fn object_mut<O: Any>(&mut self, state: impl Lookup<StateId>) -> Option<&mut O> {
-        let position = self.object_position(state)?;
-        let Code::Object(object) = &mut self.bindings[position].code else { return None };
-        (&mut **object as &mut dyn Any).downcast_mut()
+        self.store.object_mut(self.object_place::<O>(state)?)?.downcast_mut()
     }
 
-    fn object_position(&self, state: impl Lookup<StateId>) -> Option<usize> {
-        let positions = &self.wiring.states[self.machine.chart().state(state).ok()?.index()];
-        positions
-            .iter()
-            .copied()
-            .find(|&position| matches!(self.bindings[position].code, Code::Object(_)))
+    /// Of the states that share a name, an active one comes first.
+    fn object_place<O: Any>(&self, state: impl Lookup<StateId>) -> Option<Place> {
+        let place = |state: Ix| {
+            let wire =
+                self.wiring.states[usize::from(state)].iter().find(|it| it.role == Role::Object)?;
+            self.store.object(wire.place)?.is::<O>().then_some(wire.place)
+        };
+        let states = self.wiring.chart.states_called(&state);
+        let active = states.iter().filter(|&&it| self.machine.view().is_active(it));
+        active.chain(&states).find_map(|&state| place(state))
     }
 
     fn guards<'d, 'a>(&'d self, owner: &'d L::Owner<'a>) -> Guards<'d, 'a, T, L> {
-        Guards { bindings: &self.bindings, wiring: &self.wiring, owner }
+        Guards { store: &self.store, wiring: &self.wiring, owner }
     }
 
-    fn split<'d, 'a>(
+    #[inline(always)]
+    pub(crate) fn split<'d, 'a>(
         &'d mut self,
         owner: &'d mut L::Owner<'a>,
     ) -> (&'d mut Machine, Dispatch<'d, 'a, T, L>) {
-        let Self { machine, bindings, wiring, .. } = self;
-        (machine, Dispatch { bindings, wiring, handover: None, owner })
+        let Self { machine, wiring, store } = self;
+        (machine, Dispatch { store, wiring, handover: None, owner })
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::{Fsm, Lend};
 use crate::{
+    debug::Recording,
     error::Result,
-    machine::{Recording, Snapshot},
-    save::{Adjustment, Save},
+    machine::Snapshot,
+    persist::{Adjustment, Save},
 };
 
 impl<T: 'static, L: Lend<T>> Fsm<T, L> {

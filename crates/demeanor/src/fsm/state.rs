@@ -123,6 +123,19 @@ pub trait Lend<T>: sealed::Lend + 'static {
 }
 
 mod sealed {
+    use super::{Cx, State};
+
+    pub trait Object<T, L: super::Lend<T>> {
+        /// One call through a vtable in place of two.
+        fn update_and_check(&mut self, owner: &mut L::Owner<'_>, cx: &mut Cx);
+    }
+
+    impl<T, L: super::Lend<T>, S: for<'a> State<L::Owner<'a>>> Object<T, L> for S {
+        fn update_and_check(&mut self, owner: &mut L::Owner<'_>, cx: &mut Cx) {
+            self.update(owner, cx);
+            self.check(owner, cx);
+        }
+    }
     pub trait Lend {}
 
     impl Lend for super::Owned {}
@@ -144,6 +157,9 @@ impl<T: PerFrame> Lend<T> for Borrowed {
 }
 
 /// A [`State`] that an [`Fsm`](crate::Fsm) can keep. It is implemented for all that qualify.
-pub trait StateObject<T, L: Lend<T>>: for<'a> State<L::Owner<'a>> + Any + Send + Sync {}
+pub trait StateObject<T, L: Lend<T>>:
+    for<'a> State<L::Owner<'a>> + sealed::Object<T, L> + Any + Send + Sync
+{
+}
 
 impl<T, L: Lend<T>, S: for<'a> State<L::Owner<'a>> + Any + Send + Sync> StateObject<T, L> for S {}

@@ -1,17 +1,13 @@
 //! One agent.
 
-mod eavesdropper;
-mod orders;
+mod chores;
 mod questions;
-mod recording;
 mod save;
-mod tap;
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{cell::Cell, fmt, sync::Arc, time::Duration};
 
-pub use recording::Recording;
+use chores::Chores;
 pub use save::Snapshot;
-pub use tap::{Note, Piece, Verb};
 
 use crate::{
     chart::{
@@ -19,9 +15,12 @@ use crate::{
     },
     error::Result,
     name::Name,
+    persist::Adjustment,
     random,
-    save::{Adjustment, Order},
-    step::{self, Absent, Agent, Call, Goto, Host, Playing, Run, TaskRef, Work},
+    step::{
+        self, Agent, Call, CallState, Executor, Goto, Host, Playing, TaskRef, View,
+        animation::Shown,
+    },
     time::{self, Seconds},
     value::Value,
 };
@@ -52,9 +51,7 @@ use crate::{
 pub struct Machine {
     chart: Arc<Chart>,
     agent: Agent,
-    work: Work,
-    recorder: Option<Box<recording::Recorder>>,
-    orders: Vec<Order>,
+    pub(crate) chores: Option<Box<Chores>>,
     /// The edits that its chart had when it was made. Its saves list the later ones.
     first_edits: Option<Arc<Edits>>,
 }
@@ -62,12 +59,14 @@ pub struct Machine {
 impl Machine {
     /// A machine that has not started, so that its parameters can be set first. It has a seed of
     /// its own, which is another in each run of the game.
+    #[inline]
     pub fn new(chart: Arc<Chart>) -> Self {
         Self::with_seed(chart, random::fresh_seed())
     }
 
     /// Like [`new`](Self::new), with a seed for its random choices. Machines with the same seed and
     /// inputs choose alike, as a replay or a networked game needs.
+    #[inline]
     pub fn with_seed(chart: Arc<Chart>, seed: u64) -> Self {
         let (agent, first_edits) = (Agent::new(&chart, seed), chart.first_edits());
         Self::from_agent(chart, agent, first_edits)
@@ -76,14 +75,14 @@ impl Machine {
     /// Enters the initial states and settles. Any other call that takes a host starts the machine
     /// too, and on one that has started this only settles.
     pub fn start(&mut self, host: &mut impl Host) -> Result<()> {
-        self.call(Call::Settle, host).map(drop)
+        self.rare_call(Call::Settle, host).map(drop)
     }
 
     /// Exits every state and aborts every task, also in a machine that has finished. What the exits
     /// send is dropped. It then ignores all input until [`restart`](Self::restart) or a load.
     pub fn stop(&mut self, host: &mut impl Host) -> Result<()> {
-        self.orders.clear();
-        self.call(Call::Stop, host).map(drop)
+        self.replace_orders(&[]);
+        self.rare_call(Call::Stop, host).map(drop)
     }
 
     /// Stops it, and makes it as new, for a pool: its parameters have their defaults, and the next
@@ -101,7 +100,7 @@ impl Machine {
     /// Lets `dt` pass. Timers fire at their own moments inside it, and then active states update.
     #[inline]
     pub fn tick(&mut self, dt: impl Seconds, host: &mut impl Host) -> Result<()> {
-        let dt = step::tick_length(self.agent.status.now, dt)?;
+        let dt = step::tick_length(self.agent.now, dt)?;
         self.call(Call::Tick(dt), host).map(drop)
     }
 
@@ -118,12 +117,12 @@ impl Machine {
     #[inline]
     pub fn send(&mut self, event: impl Lookup<EventId>, host: &mut impl Host) -> Result<bool> {
         let event = event.index_in(&self.chart)?;
-        if self.has_chores() {
-            let mut was_taken = false;
-            self.send_with_chores(event, host, &mut was_taken)?;
-            return Ok(was_taken);
+        if self.chores.is_some() {
+            return self.call(Call::Send(&{ self.chart.events[event].blank }), host);
         }
-        self.run().send(event, None, host)
+        let (chart, call) = (&*self.chart, &mut CallState::default());
+        Executor::new(chart, &mut self.agent, call, host)
+            .perform(Call::Send(&chart.events[event].blank))
     }
 
     /// Delivers an event with data, such as `&[("damage", 20)]`. Other fields have their defaults.
@@ -151,7 +150,7 @@ impl Machine {
         host: &mut impl Host,
     ) -> Result<bool> {
         match self.chart.offered_event(event, data)? {
-            Some(event) => self.call(Call::Send(&event), host),
+            Some(event) => self.rare_call(Call::Send(&event), host),
             None => self.start(host).map(|()| false),
         }
     }
@@ -170,23 +169,24 @@ impl Machine {
         host: &mut impl Host,
     ) -> Result<bool> {
         let target = self.chart.state(state)?.ix();
-        self.call(Call::Goto(target, how), host)
+        self.rare_call(Call::Goto(target, how), host)
     }
 
     /// Ends a run of a task, for its tree to see in the next tick. Returns `false`, and does
     /// nothing, if that run is over. A task's name stands for whichever run of it there is now.
     pub fn finish_task(&mut self, task: impl TaskRef, succeeded: bool) -> Result<bool> {
-        self.call(Call::FinishTask(task.runs(&self.chart)?, succeeded), &mut ())
+        self.rare_call(Call::FinishTask(task.runs(&self.chart)?, succeeded), &mut ())
     }
 
     /// Sets a parameter. Nothing follows from that until the next call.
     #[inline]
     pub fn set(&mut self, param: impl Lookup<ParamId>, value: impl Into<Value>) -> Result<()> {
         let (param, bits) = self.chart.check_param(param, value.into())?;
-        if self.recorder.is_some() {
-            self.record_set(param, bits);
+        if let Some((recorder, view)) = self.recorder() {
+            std::hint::cold_path();
+            recorder.set(view, param, bits);
         }
-        self.run().assign(param, bits);
+        self.agent.set_param(&self.chart, param, bits, true);
         Ok(())
     }
 
@@ -194,9 +194,8 @@ impl Machine {
     pub fn reset(&mut self, param: impl Lookup<ParamId>) -> Result<()> {
         let param = param.index_in(&self.chart)?;
         let default = self.chart.params.defaults[param as usize];
-        self.record_reset(param);
-        self.run().assign(param, default);
-        self.agent.written[param as usize] = false;
+        self.recorder().into_iter().for_each(|(recorder, view)| recorder.reset(view.chart, param));
+        self.agent.set_param(&self.chart, param, default, false);
         Ok(())
     }
 
@@ -204,8 +203,10 @@ impl Machine {
     /// answers guards is still asked.
     pub fn answer(&mut self, guard: impl Lookup<GuardId>, answer: bool) -> Result<()> {
         let guard = guard.index_in(&self.chart)?;
-        if self.agent.set_answer(&self.chart, guard, answer) {
-            self.record_answer(guard, answer);
+        if self.agent.set_answer(&self.chart, guard, answer)
+            && let Some((recorder, view)) = self.recorder()
+        {
+            recorder.answer(view.chart, guard, answer);
         }
         Ok(())
     }
@@ -217,14 +218,14 @@ impl Machine {
     /// machine is left as it was.
     pub fn reload(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<Vec<Adjustment>> {
         // The trial runs no hooks, so it proves nothing if the game's answers played a part.
-        let mut absent = Absent::default();
+        let mut absent = TrialHost::default();
         let mut copy = self.clone();
         copy.agent.answers.clear();
         let trial = copy.swap(Arc::clone(&chart), &mut absent);
         if !absent.was_asked.get() {
             trial?;
         }
-        let outcome = match self.recorder {
+        let outcome = match self.recorder() {
             Some(_) => self.record_reload(chart, host),
             None => self.swap(chart, host),
         };
@@ -233,18 +234,18 @@ impl Machine {
 
     fn swap(&mut self, chart: Arc<Chart>, host: &mut impl Host) -> Result<Vec<Adjustment>> {
         let old = Arc::clone(&self.chart);
-        let moves = Moves::between(&old.tree, &chart.tree);
-        let departure = self.run().leave_for(&chart, &moves, host);
+        let moves = Moves::between(&old.hierarchy, &chart.hierarchy);
+        let departure = self.execute(host, |it| it.leave_for(&chart, &moves));
         (self.agent, self.chart) = (Agent::new(&chart, 0), Arc::clone(&chart));
         host.reloaded(&chart);
-        let mut adjustments = self.run().arrive(departure, &moves, host)?;
+        let mut adjustments = self.execute(host, |it| it.arrive(departure, &moves))?;
         adjustments.extend(chart.forgotten_events(&old));
         Ok(adjustments)
     }
 
     /// The seed of its random choices. [`with_seed`](Self::with_seed) repeats them.
     pub fn seed(&self) -> u64 {
-        self.agent.status.seed
+        self.agent.seed
     }
 
     /// The chart that it runs.
@@ -255,23 +256,24 @@ impl Machine {
     /// A parameter's value.
     #[inline]
     pub fn get(&self, param: impl Lookup<ParamId>) -> Result<Value> {
-        self.chart.read_param(&self.agent.params, param)
+        self.view().get(param)
     }
 
-    /// Whether a state is active. It is `false` for a name or an id that the chart does not have.
+    /// Whether a state is active. A name that several states share means any of them, and one that
+    /// the chart does not have gives `false`.
     #[inline]
     pub fn is_in(&self, state: impl Lookup<StateId>) -> bool {
-        step::is_in(&self.chart, &self.agent.slots, state)
+        self.view().find_active(state).is_some()
     }
 
     /// The active states in file order, each before its children.
     pub fn active(&self) -> impl Iterator<Item = Named<'_, StateId>> {
-        step::active(&self.chart, &self.agent.slots).skip(1).map(|state| self.chart.named(state))
+        self.view().active().skip(1).map(|state| self.chart.named(state))
     }
 
     /// The innermost active states in file order: one, or one for each region.
     pub fn leaves(&self) -> impl Iterator<Item = Named<'_, StateId>> {
-        step::leaves(&self.chart, &self.agent.slots).map(|state| self.chart.named(state))
+        self.view().leaves().map(|state| self.chart.named(state))
     }
 
     /// The innermost active state; with parallel regions, the first region's.
@@ -281,96 +283,96 @@ impl Machine {
 
     /// The innermost state that was exited last.
     pub fn previous(&self) -> Option<Named<'_, StateId>> {
-        Some(self.agent.status.previous)
+        Some(self.agent.previous)
             .filter(|&state| state != ROOT)
             .map(|state| self.chart.named(state))
     }
 
     /// Whether it has reached a final state at the top level or was stopped, and so ignores all input.
     pub fn is_finished(&self) -> bool {
-        self.agent.status.is_finished
+        self.agent.is_finished
     }
 
     /// The sum of all ticks.
     pub fn time(&self) -> Duration {
-        time::duration(self.agent.status.now)
+        time::duration(self.agent.now)
     }
 
     /// The time since a state was entered, if it is active.
     pub fn time_in(&self, state: impl Lookup<StateId>) -> Option<Duration> {
-        let state = self.chart.state(state).ok().filter(|&state| self.is_in(state))?;
-        let entered = self.agent.cells[usize::from(self.chart.tree[state.ix()].slot)];
-        Some(time::duration(self.agent.status.now - entered))
+        let entered = self.view().entered(self.view().find_active(state)?);
+        Some(time::duration(self.agent.now - entered))
     }
 
     /// The clips to show now, layer by layer.
+    #[inline]
     pub fn clips(&self) -> impl Iterator<Item = Playing<'_>> {
-        self.clips_after(Duration::ZERO)
+        Shown::of(self.view()).clips()
     }
 
     /// The clips as they will stand after `time` if no state changes. A game that ticks at a fixed
     /// rate draws its frames in between with this.
     pub fn clips_after(&self, time: Duration) -> impl Iterator<Item = Playing<'_>> {
-        let moment = self.agent.status.now.saturating_add(time::nanos(time));
-        step::clips(&self.chart, &self.agent.cells, moment)
+        let now = self.agent.now.saturating_add(time::nanos(time));
+        Shown { now, ..Shown::of(self.view()) }.clips()
     }
 
     /// Each animator value by name. It is `false` or 0 until a state sets it.
     pub fn animator(&self) -> impl Iterator<Item = (&str, Value)> {
-        step::animator_values(&self.chart, &self.agent.cells)
+        Shown::of(self.view()).animator_values()
     }
 
     #[inline(always)]
     fn call(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
-        if self.has_chores() {
-            self.call_with_chores(call, host)
-        } else {
-            self.run().perform_call(call, host)
+        if self.chores.is_some() {
+            std::hint::cold_path();
+            return self.rare_call(call, host);
         }
+        self.perform(call, host)
     }
 
-    /// Whether a call has to be recorded, or to carry out orders first.
+    /// For a call that is not worth a copy of the executor of its own.
     #[inline(always)]
-    fn has_chores(&self) -> bool {
-        self.recorder.is_some() | !self.orders.is_empty()
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn call_with_chores(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
-        let has_host = !matches!(call, Call::FinishTask(..));
-        let earlier = if has_host { self.carry_out_orders(host) } else { Ok(()) };
-        earlier.and(match self.recorder {
-            Some(_) => self.record_call(call, host),
-            None => self.run().perform_call(call, host),
-        })
-    }
-
-    /// Answers through `was_taken`, which keeps the usual path's result in registers.
-    #[cold]
-    fn send_with_chores(
-        &mut self,
-        event: u32,
-        host: &mut impl Host,
-        was_taken: &mut bool,
-    ) -> Result<()> {
-        let event = self.chart.events[event].blank;
-        self.call_with_chores(Call::Send(&event), host).map(|outcome| *was_taken = outcome)
+    fn rare_call(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
+        // A result that comes back in registers lets the usual path's stay there too.
+        let mut outcome = false;
+        self.call_with_chores(call, host, &mut outcome).map(|()| outcome)
     }
 
     #[inline(always)]
-    fn run(&mut self) -> Run<'_> {
-        self.agent.run(&self.chart, &mut self.work)
+    fn perform(&mut self, call: Call, host: &mut impl Host) -> Result<bool> {
+        Executor::new(&self.chart, &mut self.agent, &mut CallState::default(), host).perform(call)
+    }
+
+    fn execute<H: Host, T>(&mut self, host: &mut H, act: impl FnOnce(&mut Executor<H>) -> T) -> T {
+        act(&mut Executor::new(&self.chart, &mut self.agent, &mut CallState::default(), host))
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> View<'_, '_> {
+        View { chart: &self.chart, agent: &self.agent }
+    }
+}
+
+/// Stands in for the game in a trial run, and notes whether the game's answers were wanted.
+#[derive(Default)]
+struct TrialHost {
+    was_asked: Cell<bool>,
+}
+
+impl Host for TrialHost {
+    fn guard(&self, _: Named<GuardId>) -> bool {
+        self.was_asked.set(true);
+        false
     }
 }
 
 impl Clone for Machine {
     fn clone(&self) -> Self {
         let (chart, first_edits) = (Arc::clone(&self.chart), self.first_edits.clone());
-        Self {
-            orders: self.orders.clone(),
-            ..Self::from_agent(chart, self.agent.clone(), first_edits)
-        }
+        let mut copy = Self::from_agent(chart, self.agent.clone(), first_edits);
+        copy.replace_orders(self.waiting_orders());
+        copy
     }
 }
 

@@ -2,11 +2,12 @@
 
 use super::Machine;
 use crate::{
-    chart::{self, EventId, GuardId, Lookup, NO_DATA, Named, ROOT, StateId, TaskId},
+    chart::{EventId, GuardId, Ix, Lookup, NO_DATA, Named, StateId, TaskId},
+    compile,
+    debug::Explanation,
     error::{ErrorKind, Result},
-    explanation::Explanation,
     name::Name,
-    step::{Host, Lookout, TaskRun},
+    step::{CallState, Cx, Host, Reader, TaskRun},
     value::Value,
 };
 
@@ -30,8 +31,9 @@ impl Machine {
     /// # Ok::<(), demeanor::Error>(())
     /// ```
     pub fn why(&self, state: impl Lookup<StateId>, host: &impl Host) -> Result<Vec<Explanation>> {
-        let state = self.chart.state(state)?.ix();
-        Ok(self.clone().run().why_state(state, host))
+        let states = self.chart.states_asked_about(state)?;
+        Ok(self
+            .read(host, |reader| states.into_iter().flat_map(|it| reader.why_state(it)).collect()))
     }
 
     /// Says what would keep each transition that waits for an event from taking it now. What its
@@ -52,7 +54,7 @@ impl Machine {
         host: &impl Host,
     ) -> Result<Vec<Explanation>> {
         let event = self.chart.make_event(self.chart.event(event)?, data)?;
-        Ok(self.clone().run().why_event(&event, host))
+        Ok(self.read(host, |reader| reader.why_event(&event)))
     }
 
     /// The target of the transition that an event would take now, without sending it.
@@ -64,43 +66,60 @@ impl Machine {
         host: &impl Host,
     ) -> Result<Option<Named<'_, StateId>>> {
         let Some(event) = self.chart.offered_event(event, NO_DATA)? else { return Ok(None) };
-        let target =
-            self.clone().run().call(&mut Lookout { host, target: None }, |run, lookout| {
-                lookout.target = None;
-                run.deliver(&event, lookout);
-                lookout.target
-            })?;
+        let target = self.clone().execute(&mut TargetHost { host, target: None }, |executor| {
+            executor.settled(|it| {
+                it.host.target = None;
+                it.deliver(&event);
+                it.host.target
+            })
+        })?;
         Ok(target.map(|state| self.chart.named(state)))
     }
 
     /// The tasks that its trees are waiting for.
     pub fn running_tasks(&self) -> Vec<Named<'_, TaskId>> {
         let mut tasks = Vec::new();
-        self.clone().run().for_each_running_task(|it| tasks.push(self.chart.named(it.task)));
+        self.view().for_each_running_task(|it| tasks.push(self.chart.named(it.task)));
         tasks
     }
 
     /// The run of a task that a tree is waiting for. If there are several, it is the latest.
     pub fn task_run(&self, task: impl Lookup<TaskId>) -> Result<Option<TaskRun>> {
-        let (task, mut latest) = (task.index_in(&self.chart)?, None);
-        self.clone().run().for_each_running_task(|it| {
-            latest = latest.max((it.task == task).then_some(it.run));
-        });
-        Ok(latest)
+        Ok(self.view().latest_run(task.index_in(&self.chart)?))
     }
 
     /// What a game guard is now, by [`answer`](Self::answer) and by the host. `None` if neither says.
     pub fn answer_of(&self, guard: impl Lookup<GuardId>, host: &impl Host) -> Result<Option<bool>> {
-        Ok(self.agent.answer(self.chart.guard(guard)?, host))
+        guard.index_in(&self.chart).map(|guard| self.read(host, |reader| reader.answer(guard)))
     }
 
     /// The value that an expression has now, for consoles and tests. It is compiled on each call.
     pub fn evaluate(&self, expression: &str, host: &impl Host) -> Result<Value> {
-        let typed = chart::standalone(&self.chart, &expression.into(), ROOT, &[]);
+        let typed = compile::standalone(&self.chart, &expression.into());
         let typed = typed.map_err(|problem| problem.into_error(ErrorKind::InvalidChart))?;
-        let mut copy = self.clone();
-        let mut run = copy.run();
-        let bits = run.try_evaluate(&typed.expr, None, host);
-        run.end().map(|()| Value::from_bits(bits.unwrap_or(0), typed.ty))
+        self.clone().execute(&mut (), |it| {
+            let bits = it.context.reader(host).evaluate(&typed.expr, None);
+            it.context.end().map(|()| Value::from_bits(bits, typed.ty))
+        })
+    }
+
+    pub(crate) fn read<H: Host, T>(&self, host: &H, ask: impl FnOnce(Reader<H>) -> T) -> T {
+        ask(Reader { view: self.view(), call: &CallState::default(), host })
+    }
+}
+
+/// Passes guards on to the game in a trial run, and notes the first target that is reached.
+struct TargetHost<'a, H> {
+    host: &'a H,
+    target: Option<Ix>,
+}
+
+impl<H: Host> Host for TargetHost<'_, H> {
+    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
+        self.host.try_guard(guard)
+    }
+
+    fn changed(&mut self, cx: &mut Cx) {
+        self.target = self.target.or(cx.target().map(Named::ix));
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Machine;
 use crate::{
-    chart::{Chart, Edits, NONE},
+    chart::{Chart, Edits, Ix, NONE},
     error::{Diagnostic, ErrorKind, Result},
-    save::{Adjustment, ChartRecord, Digest, Order, Save},
+    persist::{Adjustment, ChartRecord, Digest, Order, Save},
     step::{Agent, Host},
 };
 
@@ -45,13 +45,16 @@ impl Chart {
 impl Machine {
     /// Describes all that the machine knows, by names.
     pub fn save(&self) -> Save {
-        self.save_with(self.orders.clone())
+        self.save_with(self.waiting_orders().to_vec())
     }
 
     pub(super) fn save_with(&self, orders: Vec<Order>) -> Save {
-        let saved = self.agent.slots.iter().copied().filter(|&state| state != NONE);
+        let layout = &self.chart.layout;
+        let remembered =
+            self.agent.cells[layout.first_memory..layout.first_param].iter().map(|&it| it as Ix);
+        let saved = self.view().active().chain(remembered.filter(|&state| state != NONE));
         let chart = ChartRecord::of(&self.chart, self.first_edits.as_deref(), saved);
-        Save::new(self.clone().run().record(), chart, orders)
+        Save::new(self.view().record(), chart, orders)
     }
 
     /// Takes on a save, which may be from an older chart, and returns what did not fit.
@@ -64,15 +67,16 @@ impl Machine {
     pub fn load(&mut self, save: &Save, host: &mut impl Host) -> Result<Vec<Adjustment>> {
         let (file, chart) = (save.open()?, Arc::clone(&self.chart));
         let moves = file.chart.admit(&chart)?;
-        self.run().unload(host);
+        self.execute(host, |it| it.unload());
         let mut answers = std::mem::take(&mut self.agent.answers);
         if file.machine.answers.is_some() {
             answers.iter_mut().flatten().for_each(|answer| *answer = false);
         }
         self.agent = Agent::new(&chart, 0);
-        (self.agent.answers, self.orders) = (answers, file.orders.clone());
-        self.agent.written.fill(true);
-        let outcome = self.run().load(&file.machine, &moves, host);
+        self.agent.answers = answers;
+        self.agent.set_all_written(&chart, true);
+        self.replace_orders(&file.orders);
+        let outcome = self.execute(host, |it| it.load(&file.machine, &moves));
         self.record_jump();
         outcome.inspect(|adjustments| self.note_adjustments(adjustments))
     }
@@ -82,7 +86,7 @@ impl Machine {
         Snapshot {
             chart: Some(self.chart.tag),
             agent: self.agent.clone(),
-            orders: self.orders.clone(),
+            orders: self.waiting_orders().to_vec(),
         }
     }
 
@@ -91,7 +95,7 @@ impl Machine {
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
         snapshot.chart = Some(self.chart.tag);
         snapshot.agent.clone_from(&self.agent);
-        snapshot.orders.clone_from(&self.orders);
+        self.waiting_orders().clone_into(&mut snapshot.orders);
     }
 
     /// Goes back to a snapshot, without running any hook.
@@ -99,7 +103,7 @@ impl Machine {
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.chart.check_snapshot(snapshot.chart)?;
         self.agent.clone_from(&snapshot.agent);
-        self.orders.clone_from(&snapshot.orders);
+        self.replace_orders(&snapshot.orders);
         self.record_jump();
         Ok(())
     }
@@ -108,23 +112,17 @@ impl Machine {
     /// the same chart and the same release.
     pub fn checksum(&self) -> u64 {
         let mut digest = Digest::default();
-        self.agent.digest(&self.chart, &mut digest);
-        digest.orders(&self.orders);
+        digest.agent(self.view());
+        digest.orders(self.waiting_orders());
         digest.0
     }
 
+    #[inline]
     pub(crate) fn from_agent(
         chart: Arc<Chart>,
         agent: Agent,
         first_edits: Option<Arc<Edits>>,
     ) -> Self {
-        Self {
-            chart,
-            agent,
-            work: Default::default(),
-            recorder: None,
-            orders: Vec::new(),
-            first_edits,
-        }
+        Self { chart, agent, chores: None, first_edits }
     }
 }

@@ -1,73 +1,68 @@
 //! Runs actions.
 
 use super::{
-    Cause, Host, Run,
-    queues::{Delayed, Request},
+    context::Context,
+    cx::Cause,
+    durations::measure,
+    host::Host,
+    waiting::{Delayed, Request},
 };
 use crate::{
-    chart::{Action, Ix, Send},
-    value::{Bits, Value},
+    chart::{Action, Event, Ix, Send},
+    value::Value,
 };
 
-impl Run<'_> {
-    /// Runs actions that belong to `state`.
-    pub(super) fn perform(
-        &mut self,
-        actions: &[Action],
-        state: Ix,
-        cause: Cause,
-        host: &mut impl Host,
-    ) {
-        let chart = self.chart;
-        for action in actions {
-            match action {
-                Action::Game(action) => {
-                    host.action(chart.named(*action), &mut self.cx(state, cause))
-                }
-                Action::Assign { param, value } => {
-                    let Some(bits) = self.try_evaluate(value, cause.event, host) else { continue };
-                    self.assign(
-                        *param,
-                        Value::from_bits(bits, chart.params.types[*param as usize]).bits(),
+/// Runs actions that belong to `state`.
+pub(super) fn perform(
+    context: &mut Context,
+    host: &mut impl Host,
+    actions: &[Action],
+    state: Ix,
+    cause: &Cause,
+) {
+    let chart = context.chart;
+    for action in actions {
+        match action {
+            Action::Game(action) => {
+                host.action(chart.named(*action), &mut context.cx(state, cause))
+            }
+            &Action::Assign { param, ref value } => {
+                if let Some(bits) = context.reader(host).try_evaluate(value, cause.event) {
+                    context.assign(
+                        param,
+                        Value::from_bits(bits, chart.params.types[param as usize]).bits(),
                     );
                 }
-                Action::Raise(event) => self.raise(chart.events[*event].blank),
-                Action::Send(send) => self.post(send, cause, host),
-                Action::Cancel(id) => {
-                    self.agent.waiting.delayed.retain(|delayed| delayed.id != Some(*id))
-                }
-                Action::If(branch) => {
-                    let list = match self.try_evaluate(&branch.guard, cause.event, host) {
-                        Some(0) => &branch.otherwise,
-                        Some(_) => &branch.then,
-                        None => continue,
-                    };
-                    self.perform(list, state, cause, host);
+            }
+            Action::Raise(event) => context.raise(chart.events[*event].blank),
+            Action::Send(send) => post(context, host, send, cause.event),
+            Action::Cancel(id) => {
+                context.agent.waiting.retain_delayed(|delayed| delayed.id != Some(*id))
+            }
+            Action::If(branch) => {
+                match context.reader(host).try_evaluate(&branch.guard, cause.event) {
+                    Some(0) => perform(context, host, &branch.otherwise, state, cause),
+                    Some(_) => perform(context, host, &branch.then, state, cause),
+                    None => {}
                 }
             }
         }
     }
+}
 
-    #[inline]
-    pub fn assign(&mut self, param: u32, bits: Bits) {
-        let old = std::mem::replace(&mut self.agent.params[param as usize], bits);
-        (self.agent.written[param as usize], self.work.has_assigned) = (true, true);
-        self.agent.status.is_settled &= old == bits || !self.chart.uses.polling;
+fn post(context: &mut Context, host: &impl Host, send: &Send, cause: Option<&Event>) {
+    let mut event = context.chart.events[send.event].blank;
+    for (position, ty, value) in &send.data {
+        event.data[*position] =
+            Value::from_bits(context.reader(host).evaluate(value, cause), *ty).bits();
     }
-
-    fn post(&mut self, send: &Send, cause: Cause, host: &impl Host) {
-        let mut event = self.chart.events[send.event].blank;
-        for (position, ty, value) in &send.data {
-            event.data[*position] =
-                Value::from_bits(self.evaluate(value, cause.event, host), *ty).bits();
-        }
-        match send.after.as_ref().map_or(0, |after| self.measure(after, cause.event, host)) {
-            0 => self.request(Request::Event(event)),
-            delay => self.delay(Delayed {
-                request: Request::Event(event),
-                due: self.agent.status.now.saturating_add(delay),
-                id: send.id,
-            }),
-        }
+    let request = Request::Event(event);
+    match send.after.as_ref().map_or(0, |after| measure(context, host, after, cause)) {
+        0 => context.request(request),
+        delay => context.delay(Delayed {
+            request,
+            due: context.agent.now.saturating_add(delay),
+            id: send.id,
+        }),
     }
 }

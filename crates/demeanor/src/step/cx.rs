@@ -1,47 +1,50 @@
 use std::time::Duration;
 
-use super::{Cause, Run, TaskRun, queues::Request};
+use super::{
+    call_state::Ask,
+    context::Context,
+    task::TaskRun,
+    waiting::{Goto, Request},
+};
 use crate::{
-    chart::{Chart, Event, EventId, Ix, Lookup, NONE, Named, ParamId, ROOT, StateId},
+    chart::{Chart, Event, EventId, Ix, Lookup, NO_DATA, NONE, Named, ParamId, ROOT, Row, StateId},
     error::{Error, Result},
     name::Name,
     time,
-    value::{Bits, Value},
+    value::Value,
 };
 
-/// How a `goto` treats locks and a target that is already active.
-///
-/// ```
-/// use demeanor::Goto;
-///
-/// let stagger_again = Goto::default().force().reenter();
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[must_use]
-pub struct Goto {
-    pub(crate) force: bool,
-    pub(crate) reenter: bool,
-}
-
-impl Goto {
-    /// Ignores locks.
-    pub fn force(self) -> Self {
-        Self { force: true, ..self }
-    }
-
-    /// Restarts the target if it is already active.
-    pub fn reenter(self) -> Self {
-        Self { reenter: true, ..self }
-    }
-}
-
-/// What a hook asks of its machine.
+/// Why hooks and actions are running.
 #[derive(Clone, Copy)]
-pub(crate) enum Ask {
-    Set(u32, Bits),
-    Send(Event),
-    Raise(Event),
-    Goto(Ix, Goto),
+pub(crate) struct Cause<'a> {
+    /// The transition under way.
+    pub row: Option<&'a Row>,
+    pub event: Option<&'a Event>,
+    /// Whether the transition exits anything.
+    pub moves: bool,
+    /// The run of the task that the hook is about.
+    pub run: Option<TaskRun>,
+}
+
+impl<'a> Cause<'a> {
+    pub const NONE: Self = Self { row: None, event: None, moves: false, run: None };
+
+    #[inline(always)]
+    pub(super) fn of(row: &'a Row, event: Option<&'a Event>) -> Self {
+        Self { row: Some(row), event, moves: true, run: None }
+    }
+
+    /// The first target of the transition under way.
+    pub(super) fn target(&self) -> Option<Ix> {
+        Some(self.row?.target).filter(|&target| target != NONE)
+    }
+}
+
+impl Context<'_> {
+    #[inline(always)]
+    pub fn cx<'b>(&'b mut self, state: Ix, cause: &'b Cause<'b>) -> Cx<'b> {
+        Cx { context: self.reborrow(), state, cause }
+    }
 }
 
 /// What a hook can see of its machine, and ask of it.
@@ -49,21 +52,16 @@ pub(crate) enum Ask {
 /// Nothing is re-entrant: events and `goto`s are queued until the machine next settles, which is
 /// before the game's call returns. A mistake, such as an unknown name, is returned by that call.
 pub struct Cx<'a> {
-    run: Run<'a>,
+    context: Context<'a>,
     state: Ix,
-    cause: Cause<'a>,
+    cause: &'a Cause<'a>,
 }
 
 impl<'a> Cx<'a> {
-    #[inline(always)]
-    pub(super) fn new(run: Run<'a>, state: Ix, cause: Cause<'a>) -> Self {
-        Self { run, state, cause }
-    }
-
     /// The chart that is running.
     #[inline]
     pub fn chart(&self) -> &'a Chart {
-        self.run.chart
+        self.context.chart
     }
 
     /// The state that the hook is about. For a transition and its actions, that is the source.
@@ -75,43 +73,39 @@ impl<'a> Cx<'a> {
     /// The seconds that this tick or fixed update covers, and zero in any other call.
     #[inline]
     pub fn dt(&self) -> f32 {
-        time::seconds(self.run.work.dt)
+        time::seconds(self.context.call.dt)
     }
 
     /// The seconds since [`state`](Self::state) was entered, and zero once it has been exited.
     #[inline]
     pub fn time_in_state(&self) -> f32 {
-        let is_active = self.run.is_active(self.state);
-        if is_active {
-            time::seconds(self.run.agent.status.now - self.run.entered(self.state))
-        } else {
-            0.0
-        }
+        let (view, slot) = (self.context.view(), self.context.view().slot_of(self.state));
+        let is_active = view.agent.step(slot).state() == self.state;
+        if is_active { time::seconds(view.agent.now - view.agent.entered(slot)) } else { 0.0 }
     }
 
     /// The machine's clock. Inside a tick, it stands at the moment that is being settled.
     pub fn time(&self) -> Duration {
-        time::duration(self.run.agent.status.now)
+        time::duration(self.context.agent.now)
     }
 
     /// The source of the transition under way. For a `goto` or a transition from any state, it is
     /// the innermost state that was left.
     pub fn source(&self) -> Option<Named<'a, StateId>> {
-        if self.cause.source == ROOT && self.cause.moves {
-            self.previous()
-        } else {
-            self.named(self.cause.source)
+        match self.cause.row?.source {
+            ROOT if self.cause.moves => self.previous(),
+            source => self.named(source),
         }
     }
 
     /// The target of the transition under way, or the first of them.
     pub fn target(&self) -> Option<Named<'a, StateId>> {
-        self.named(*self.cause.targets.first()?)
+        self.named(self.cause.target()?)
     }
 
     /// The innermost state that was exited last.
     pub fn previous(&self) -> Option<Named<'a, StateId>> {
-        self.named(self.run.agent.status.previous)
+        self.named(self.context.agent.previous)
     }
 
     /// The event that caused the transition under way.
@@ -134,12 +128,12 @@ impl<'a> Cx<'a> {
 
     /// Whether a state is active.
     pub fn is_in(&self, state: impl Lookup<StateId>) -> bool {
-        super::is_in(self.chart(), &self.run.agent.slots, state)
+        self.context.view().find_active(state).is_some()
     }
 
     /// A parameter's value.
     pub fn get(&self, param: impl Lookup<ParamId>) -> Result<Value> {
-        self.chart().read_param(&self.run.agent.params, param)
+        self.context.view().get(param)
     }
 
     /// Sets a parameter at once.
@@ -155,7 +149,7 @@ impl<'a> Cx<'a> {
 
     /// Queues a change of state, with options.
     pub fn goto_with(&mut self, state: impl Lookup<StateId>, how: Goto) {
-        let tree = &self.chart().tree;
+        let tree = &self.chart().hierarchy;
         let target =
             state.index_by(self.chart(), |name| tree.resolve(self.state, name).map(u32::from));
         self.ask(target.map(|target| Ask::Goto(target as Ix, how)));
@@ -163,7 +157,7 @@ impl<'a> Cx<'a> {
 
     /// Queues an event, behind all that is waiting. One that the chart does not know is a mistake.
     pub fn send(&mut self, event: impl Lookup<EventId>) {
-        self.send_with(event, crate::chart::NO_DATA);
+        self.send_with(event, NO_DATA);
     }
 
     /// Queues an event with data.
@@ -178,7 +172,7 @@ impl<'a> Cx<'a> {
 
     /// Queues an event if the chart knows it.
     pub fn offer(&mut self, event: impl Lookup<EventId>) {
-        self.offer_with(event, crate::chart::NO_DATA);
+        self.offer_with(event, NO_DATA);
     }
 
     /// Queues an event with data if the chart knows it.
@@ -194,50 +188,51 @@ impl<'a> Cx<'a> {
 
     /// Queues an event ahead of those that were sent, as the `raise` action does.
     pub fn raise(&mut self, event: impl Lookup<EventId>) {
-        let event = self.chart().make_event(event, crate::chart::NO_DATA);
+        let event = self.chart().make_event(event, NO_DATA);
         self.ask(event.map(Ask::Raise));
     }
 
     #[inline]
     pub(crate) fn now(&self) -> time::Nanos {
-        self.run.agent.status.now
+        self.context.agent.now
     }
 
     /// Ends the call with an error, once the transition under way is complete.
     pub(crate) fn halt(&mut self, error: impl FnOnce() -> Error) {
-        if !self.run.work.is_halted {
-            self.run.halt(error());
-        }
+        self.context.halt(|_| error());
     }
 
     /// The numbers of the source and the first target of the transition under way.
     pub(crate) fn ends(&self) -> Option<(usize, usize)> {
-        Some((self.cause.source.into(), (*self.cause.targets.first()?).into()))
+        Some((self.cause.row?.source.into(), self.cause.target()?.into()))
     }
 
-    pub(crate) fn take_asks(&mut self) -> Vec<Ask> {
-        self.run.work.asks.as_mut().map(std::mem::take).unwrap_or_default()
+    /// Runs a hook, and returns what it asked for.
+    pub(crate) fn record_asks(&mut self, hook: impl FnOnce(&mut Self)) -> Vec<Ask> {
+        self.context.call.scratch().asks = Some(Vec::new());
+        hook(self);
+        self.context.call.scratch().asks.take().unwrap_or_default()
     }
 
     #[inline]
     fn ask(&mut self, ask: Result<Ask>) {
-        let run = &mut self.run;
-        if let (Some(asks), Ok(ask)) = (&mut run.work.asks, &ask) {
-            asks.push(*ask);
+        let context = &mut self.context;
+        let ask = match ask {
+            Ok(ask) => ask,
+            Err(error) => return context.report(error),
+        };
+        if let Some(asks) = context.call.used_scratch_mut().and_then(|it| it.asks.as_mut()) {
+            asks.push(ask);
         }
         match ask {
-            Ok(Ask::Set(param, bits)) => run.assign(param, bits),
-            Ok(Ask::Send(event)) => run.request(Request::Event(event)),
-            Ok(Ask::Raise(event)) => run.raise(event),
-            Ok(Ask::Goto(target, how)) => run.request(Request::Goto(target, how)),
-            Err(error) => {
-                run.work.error.get_or_insert(error);
-                run.agent.status.is_settled = false;
-            }
+            Ask::Set(param, bits) => context.assign(param, bits),
+            Ask::Send(event) => context.request(Request::Event(event)),
+            Ask::Raise(event) => context.raise(event),
+            Ask::Goto(target, how) => context.request(Request::Goto(target, how)),
         }
     }
 
     fn named(&self, state: Ix) -> Option<Named<'a, StateId>> {
-        (state != NONE && state != ROOT).then(|| self.chart().named(state))
+        (state != ROOT).then(|| self.chart().named(state))
     }
 }

@@ -1,7 +1,7 @@
 use std::cell::Cell;
 
-use super::Cx;
-use crate::chart::{ActionId, Chart, GuardId, Ix, Named, TaskId};
+use super::cx::Cx;
+use crate::chart::{ActionId, Chart, GuardId, Named, TaskId};
 
 /// The game, as a [`Machine`](crate::Machine) sees it.
 ///
@@ -112,33 +112,4 @@ pub enum TaskStatus {
     Success,
     /// It cannot be done.
     Failure,
-}
-
-/// Stands in for the game in a trial run, and notes whether the game's answers were wanted.
-#[derive(Default)]
-pub(crate) struct Absent {
-    pub was_asked: Cell<bool>,
-}
-
-impl Host for Absent {
-    fn guard(&self, _: Named<GuardId>) -> bool {
-        self.was_asked.set(true);
-        false
-    }
-}
-
-/// Passes guards on to the game in a trial run, and notes the first target that is reached.
-pub(crate) struct Lookout<'a, H> {
-    pub host: &'a H,
-    pub target: Option<Ix>,
-}
-
-impl<H: Host> Host for Lookout<'_, H> {
-    fn try_guard(&self, guard: Named<GuardId>) -> Option<bool> {
-        self.host.try_guard(guard)
-    }
-
-    fn changed(&mut self, cx: &mut Cx) {
-        self.target = self.target.or(cx.target().map(Named::ix));
-    }
 }

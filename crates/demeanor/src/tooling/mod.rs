@@ -1,18 +1,21 @@
-//! The inside of charts and machines, for `demeanor-tools` and `demeanor-inspect`, which are
-//! released together with this crate. Nothing here is part of the API that later releases keep.
+//! The inside of charts and machines, for the bindings and tools that are released together with
+//! this crate. Nothing here is part of the API that later releases keep.
 
+mod access;
 mod outline;
 
+pub use access::{
+    BuilderAccess, ChartAccess, CrowdAccess, MachineAccess, field_type, infer_params,
+    machine_and_host, script, with_orders,
+};
 pub use outline::{Link, Outline, State, Trial, Wait, Way};
 
 pub use crate::{
     chart::Kind,
+    debug::{NodeStatus, Note, Progress, Trace, Verb},
     error::nearest,
     expr::{Expr, Input, Math, Op, Operand},
-    happening::{Deed, Entry},
-    journal::Journal,
-    machine::{Note, Piece, Verb},
+    happenings::{Entry, HappeningKind, Journal},
+    persist::Order,
     random::{fresh_seed, next_seed},
-    save::Order,
-    step::{NodeStatus, Progress},
 };

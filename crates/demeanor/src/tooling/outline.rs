@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::{
-    chart::{self, Chart, GuardId, Ix, Kind, Length, NONE, Named, ROOT, StateId, Transition},
+    chart::{self, Chart, Guard, GuardId, Ix, Kind, Length, NONE, Named, ROOT, Transition},
     def::{OptionDef, StateDef, TransitionDef},
+    error::ErrorKind,
     expr::Expr,
-    step::{Agent, Host, Work},
+    step::{Agent, CallState, Cause, Executor, Host},
     value::{Type, Value},
 };
 
@@ -77,23 +78,9 @@ pub struct Trial {
     pub fields: Vec<(u32, Value)>,
 }
 
-#[doc(hidden)]
-impl Chart {
-    /// Tells it from every other chart in this process.
-    pub fn tag(&self) -> u32 {
-        self.tag
-    }
-
-    /// The state that has this path from the top, or had it in `earlier`.
-    pub fn follow(&self, path: &str, earlier: Option<&Self>) -> Option<Named<'_, StateId>> {
-        let moved = || chart::Moves::between(&earlier?.tree, &self.tree).follow(path);
-        self.tree.at_path(path).or_else(moved).map(|state| self.named(state))
-    }
-}
-
 impl<'a> Outline<'a> {
     pub fn of(chart: &'a Chart) -> Self {
-        let states = chart.tree.nodes.iter().zip(&chart.states).zip(chart.def.root.all());
+        let states = chart.hierarchy.nodes.iter().zip(&chart.states).zip(chart.def.root.all());
         let states: Vec<State> = states
             .map(|((node, state), def)| State {
                 def,
@@ -105,23 +92,22 @@ impl<'a> Outline<'a> {
             })
             .collect();
         let defs = states.iter().flat_map(|state| &state.def.transitions);
-        let mut links: Vec<Link> =
-            chart.transitions.iter().zip(defs).map(|it| link(chart, it)).collect();
-        for state in &chart.states {
-            let competing = state.on_event.list.iter().map(|candidate| (candidate, false));
-            for (candidate, is_listener) in
-                competing.chain(state.listeners.iter().map(|it| (it, true)))
-            {
-                let link = &mut links[candidate.transition as usize];
-                link.events.push(candidate.first..candidate.first + candidate.count);
-                link.is_listener = is_listener;
-            }
-        }
+        let links = (0..).zip(defs).map(|(index, def)| link(chart, index, def)).collect();
         Self { chart, states, links }
     }
 
+    /// Whether one transition takes every event that another does.
+    pub fn takes_events_of(&self, wider: usize, other: usize) -> bool {
+        self.chart.table.takes_events_of(wider as u32, other as u32)
+    }
+
+    /// Whether a transition wins over another of its own state or of one further in, if both are enabled.
+    pub fn outranks(&self, rival: usize, other: usize) -> bool {
+        self.chart.table.outranks(rival as u32, other as u32)
+    }
+
     pub fn path(&self, state: usize) -> String {
-        self.chart.tree.path(state as Ix)
+        self.chart.hierarchy.path(state as Ix)
     }
 
     /// Whether any expression, action or model mentions a parameter.
@@ -141,14 +127,14 @@ impl<'a> Outline<'a> {
     pub fn prompt_events(&self) -> Vec<u32> {
         let kinds = self.chart.events.kinds.iter();
         let prompt = kinds.filter(|kind| kind.is_prompt || kind.owner.is_some());
-        let mut ranks: Vec<u32> = prompt.map(|kind| kind.rank).collect();
+        let mut ranks: Vec<u32> = prompt.map(|kind| kind.blank.rank).collect();
         ranks.sort_unstable();
         ranks
     }
 
     /// Runs a trial. Returns the number of transitions taken, and the states of an endless loop.
     pub fn run(&self, trial: &Trial) -> (usize, Vec<usize>) {
-        let (chart, tree) = (self.chart, &self.chart.tree);
+        let (chart, tree) = (self.chart, &self.chart.hierarchy);
         let mut targets: Vec<Ix> = Vec::new();
         for &state in &trial.states {
             let is_beside = |&other: &Ix| {
@@ -166,16 +152,35 @@ impl<'a> Outline<'a> {
                 .iter_mut()
                 .for_each(|it| _ = chart.events.set(it, chart.events.fields.get(*field), *value));
         }
-        let (mut agent, mut work) = (Agent::new(chart, 0), Work::default());
-        let mut run = agent.run(chart, &mut work);
-        let (count, suspects) =
-            run.try_out(&targets, &trial.params, event, &mut Answers(&trial.true_guards));
-        (count, numbers(&suspects))
+        let (agent, call, host) = (
+            &mut Agent::new(chart, 0),
+            &mut CallState::default(),
+            &mut Answers(&trial.true_guards),
+        );
+        let mut executor = Executor::new(chart, agent, call, host);
+        executor.reborrow().plan_and_enter(tree.including(ROOT), &targets, &Cause::NONE);
+        executor.context.agent.is_whole = true;
+        trial
+            .params
+            .iter()
+            .for_each(|(param, value)| executor.context.assign(*param, value.bits()));
+        let outcome = executor.settled(|it| event.map(|event| it.deliver(&event)));
+        let suspects = match outcome.map_err(|error| error.kind()) {
+            Err(ErrorKind::EndlessLoop) => {
+                std::mem::take(&mut executor.context.call.scratch().suspects)
+            }
+            Err(_) => executor.view().leaves().collect(),
+            Ok(_) => Vec::new(),
+        };
+        (call.fired as usize, numbers(&suspects))
     }
 }
 
-fn link<'a>(chart: &'a Chart, (transition, def): (&'a Transition, &'a TransitionDef)) -> Link<'a> {
-    let source_slot = chart.tree[transition.source].slot.into();
+fn link<'a>(chart: &'a Chart, index: u32, def: &'a TransitionDef) -> Link<'a> {
+    let transition = &chart.transitions[index as usize];
+    let whole = |guard: &'a Option<Guard>| guard.as_ref().map(|it| &it.whole);
+    let rows = chart.table.rows_of(index).filter(|_| !transition.on.is_empty());
+    let source_slot = chart.hierarchy[transition.source].slot.into();
     let way = |outcome: &Transition, option, guard| Way {
         option,
         guard,
@@ -185,7 +190,8 @@ fn link<'a>(chart: &'a Chart, (transition, def): (&'a Transition, &'a Transition
         leaves_source: outcome.route.scope.is_some_and(|it| it.slots().contains(&source_slot)),
     };
     let options = transition.pick.iter().flat_map(|pick| &pick.options).zip(&def.among);
-    let options = options.map(|(it, def)| way(chart.outcome(it).1, Some(def), it.guard.as_ref()));
+    let options = options
+        .map(|(it, def)| way(chart.transition(chart.outcome(it)), Some(def), whole(&it.guard)));
     let timing = transition.timing.as_deref();
     let wait = |length: fn(&chart::Timing) -> Option<Length>| match timing.and_then(length) {
         None => Wait::None,
@@ -195,13 +201,13 @@ fn link<'a>(chart: &'a Chart, (transition, def): (&'a Transition, &'a Transition
     Link {
         def,
         source: transition.source.into(),
-        events: Vec::new(),
-        guard: transition.guard.as_ref(),
+        events: rows.map(|row| row.first_rank..row.first_rank + row.ranks).collect(),
+        guard: whole(&transition.guard),
         ways: options
             .chain(transition.pick.is_none().then(|| way(transition, None, None)))
             .collect(),
         is_forced: transition.force,
-        is_listener: false,
+        is_listener: transition.is_listener,
         is_next_frame: timing.is_some_and(|timing| timing.next_frame),
         after: wait(|timing| timing.after),
         before: wait(|timing| timing.before),

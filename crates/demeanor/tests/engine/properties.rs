@@ -122,8 +122,7 @@ fn reloading_the_same_chart_changes_nothing() {
 }
 
 #[test]
-fn a_small_charts_transition_table_changes_nothing() {
-    // So many events that the chart gets no table.
+fn events_that_nothing_waits_for_change_nothing() {
     let padding: Vec<EventDef> = (0..2100).map(|n| EventDef::new(format!("unused{n}"))).collect();
     assert_same_runs(true, |_, input, machine, game| {
         if matches!(input, Input::Send(_)) && machine.chart().def().events.len() < padding.len() {

@@ -1,0 +1,184 @@
+//! A thing in a chart that can say its name.
+
+use std::{any::TypeId, fmt, marker::PhantomData, time::Duration};
+
+use super::{
+    Chart, ClipId, EventId, Id, Ix, Kind, LayerId, ParamId, ROOT, StateId, ids::sealed::Lookup,
+};
+use crate::{
+    name::{FromName, Name},
+    time,
+    value::{Type, Value},
+};
+
+/// Something in a chart, together with the chart, so that it can say its name.
+///
+/// ```
+/// # use demeanor::{Chart, Name};
+/// #[derive(Clone, Copy, Debug, PartialEq, Name)]
+/// enum Mode { Alive, Idle }
+///
+/// let chart = Chart::builder().state(Mode::Alive).substate(Mode::Alive, Mode::Idle).build()?;
+/// let idle = chart.state(Mode::Idle)?;
+/// assert_eq!(idle.path(), "alive/idle");
+/// assert_eq!(idle.to(), Some(Mode::Idle));
+/// # Ok::<(), demeanor::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Named<'a, I> {
+    pub(crate) chart: &'a Chart,
+    index: u32,
+    id: PhantomData<I>,
+}
+
+impl<'a, I: Id> Named<'a, I> {
+    #[inline]
+    pub(super) fn new(chart: &'a Chart, index: u32) -> Self {
+        Self { chart, index, id: PhantomData }
+    }
+
+    /// Its id, which can be kept without borrowing the chart.
+    #[inline]
+    pub fn id(self) -> I {
+        I::new(self.chart, self.index)
+    }
+
+    /// A small number for indexing the game's own tables. States count from 1 in file order, since
+    /// the root is 0. All else counts from 0 as the chart lists it.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// Its name. A state's has no path, and the root's is empty.
+    pub fn name(self) -> &'a str {
+        I::names(self.chart).get(self.index)
+    }
+
+    /// Whether it goes by this name. A state also goes by any end of its path, and all go by
+    /// what they were called in earlier charts.
+    pub fn is(self, name: impl Name) -> bool {
+        match Self::is_state() {
+            true => self.chart.hierarchy.goes_by(self.index as Ix, name.name()),
+            false => {
+                self.name() == name.name()
+                    || I::names(self.chart).formerly(name.name()) == Some(self.index)
+            }
+        }
+    }
+
+    /// The variant of the game's enum that it [goes by](Self::is). A longer path wins over a shorter one.
+    #[inline]
+    pub fn to<E: FromName>(self) -> Option<E> {
+        let names = I::names(self.chart);
+        match Self::is_state() {
+            true => self.chart.hierarchy.find_by_key(self.index as Ix, E::from_key),
+            false => E::from_key(names.key(self.index))
+                .or_else(|| names.former_keys(self.index).find_map(E::from_key)),
+        }
+    }
+
+    #[inline(always)]
+    fn is_state() -> bool {
+        TypeId::of::<I>() == TypeId::of::<StateId>()
+    }
+}
+
+impl<'a> Named<'a, StateId> {
+    /// Its name after those of its ancestors, joined by `/`.
+    pub fn path(self) -> String {
+        self.chart.hierarchy.path(self.ix())
+    }
+
+    /// The state that it is in, unless that is the root.
+    pub fn parent(self) -> Option<Self> {
+        let parent =
+            self.chart.hierarchy.lineage(self.ix()).nth(1).filter(|&parent| parent != ROOT);
+        parent.map(|parent| self.chart.named(parent))
+    }
+
+    /// Whether it is a final state.
+    pub fn is_final(self) -> bool {
+        self.chart.hierarchy[self.ix()].kind == Kind::Final
+    }
+
+    pub(crate) fn ix(self) -> Ix {
+        self.index as Ix
+    }
+}
+
+impl Named<'_, ParamId> {
+    /// Its type.
+    pub fn ty(self) -> Type {
+        self.chart.params.types[self.index()]
+    }
+
+    /// Its value until it is set.
+    pub fn default(self) -> Value {
+        Value::from_bits(self.chart.params.defaults[self.index()], self.ty())
+    }
+}
+
+impl<'a> Named<'a, EventId> {
+    /// Whether any transition or listener in the chart could take it.
+    pub fn is_awaited(self) -> bool {
+        self.chart.events[self.index].is_heard
+    }
+
+    /// The name and default of each of its fields.
+    pub fn fields(self) -> impl Iterator<Item = (&'a str, Value)> {
+        self.chart.events.values(&self.chart.events[self.index].blank)
+    }
+}
+
+impl Named<'_, ClipId> {
+    /// Its length, if the chart knows it.
+    pub fn length(self) -> Option<Duration> {
+        self.chart.animation.clips[self.index()].length.map(time::duration)
+    }
+
+    /// Whether it loops.
+    pub fn loops(self) -> bool {
+        self.chart.animation.clips[self.index()].loops
+    }
+}
+
+impl<'a> Named<'a, LayerId> {
+    /// The clips that can play in it.
+    pub fn clips(self) -> impl Iterator<Item = Named<'a, ClipId>> {
+        let clips = self.chart.animation.layers[self.index()].clips.iter();
+        clips.map(|&clip| self.chart.named(clip))
+    }
+}
+
+impl<I> PartialEq for Named<'_, I> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.chart.tag, self.index) == (other.chart.tag, other.index)
+    }
+}
+
+/// Compares as [`is`](Named::is) does.
+impl<I: Id> PartialEq<&str> for Named<'_, I> {
+    fn eq(&self, name: &&str) -> bool {
+        self.is(name)
+    }
+}
+
+impl<I: Id> fmt::Display for Named<'_, I> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl<I: Id> fmt::Debug for Named<'_, I> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl<I: Id> Lookup<I> for Named<'_, I> {
+    #[inline]
+    fn quick_index(&self, chart: &Chart) -> Option<u32> {
+        if self.chart.tag == chart.tag { Some(self.index) } else { self.id().index_among(chart) }
+    }
+}

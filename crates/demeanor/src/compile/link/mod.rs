@@ -1,0 +1,119 @@
+//! Decides all that does not depend on the agent, and lays it out as the chart's [`Table`].
+
+mod ranks;
+mod rows;
+
+use crate::{
+    chart::{
+        Chart, END, Head, Ix, Kind, Length, Lock, Method, NONE, ROOT, Step, Table, Thresholds,
+        UNSET, Uses,
+    },
+    expr::Expr,
+    time::Nanos,
+};
+
+pub(super) fn link(chart: &mut Chart) {
+    let ranks = ranks::rank_events(chart);
+    chart.uses = uses(chart);
+    let mut table = Table { thresholds: thresholds(chart), ..Table::default() };
+    table.heads =
+        chart.hierarchy.all().map(|state| head(chart, state, &mut table.moments)).collect();
+    rows::add_rows(chart, &ranks, &mut table);
+    (chart.table, chart.blank) = (table, blank_cells(chart));
+}
+
+fn uses(chart: &Chart) -> Uses {
+    let has_kind = |kind| chart.hierarchy.nodes.iter().any(|node| node.kind == kind);
+    let transitions = || chart.transitions[..chart.written as usize].iter();
+    Uses {
+        regions: has_kind(Kind::Parallel),
+        history: chart.states.iter().any(|state| state.memory.is_some()),
+        next_frame: chart.states.iter().any(|state| state.frame_mark.is_some()),
+        trees: chart.states.iter().any(|state| state.tree.is_some()),
+        listeners_or_buffers: transitions().any(|it| it.is_listener) || has_buffers(chart),
+        clips: !chart.animation.layers.is_empty(),
+        polling: transitions().any(|transition| transition.on.is_empty())
+            || has_buffers(chart)
+            || chart.hierarchy.all().filter_map(|state| chart.motion(state)).any(|it| it.is_live()),
+    }
+}
+
+fn has_buffers(chart: &Chart) -> bool {
+    chart.events.kinds.iter().any(|kind| kind.buffer.is_some())
+}
+
+/// A state's head, without its rows.
+fn head(chart: &Chart, number: Ix, moments: &mut Vec<Nanos>) -> Head {
+    let (state, node) = (chart.resolved(number), chart.hierarchy[number]);
+    let timings = || chart.timed(number).map(|(_, timing)| timing);
+    let lock = if let Some(Lock::For(length)) = state.lock { Some(length) } else { None };
+    let lengths = timings().flat_map(|timing| [timing.after, timing.before]).chain([lock]);
+
+    let first = moments.len();
+    moments.extend(
+        lengths.flatten().filter_map(|it| if let Length::Fixed(it) = it { Some(it) } else { None }),
+    );
+    moments[first..].sort_unstable();
+    let has_moving_moments = state.tree.is_some()
+        || !state.drawn.is_empty()
+        || timings().any(|timing| timing.every.is_some() || timing.cooldown.is_some());
+
+    let is_seen =
+        state.appearance.as_ref().is_some_and(|it| it.motion.is_some() || !it.values.is_empty());
+    let has_entry_work =
+        !state.enter.is_empty() || !state.drawn.is_empty() || node.kind == Kind::Final;
+    let step = Step::new(number, node.slot)
+        .with(Step::LEAF, node.is_leaf())
+        .with(Step::ENTRY_WORK, is_seen || has_entry_work || number == ROOT)
+        .with(Step::EXIT_WORK, is_seen || !state.exit.is_empty() || !state.cells.is_empty())
+        .with(Step::MOMENTS, moments.len() > first)
+        .with(Step::MOVING_MOMENTS, has_moving_moments);
+    Head {
+        step,
+        eventless: END,
+        on_event: END,
+        listeners: 0..0,
+        moments: first as u32..moments.len() as u32,
+    }
+}
+
+/// Notes each expression whose value an agent at rest depends on.
+fn thresholds(chart: &Chart) -> Vec<Thresholds> {
+    let mut all: Vec<Thresholds> =
+        chart.params.types.iter().map(|&ty| Thresholds::none(ty)).collect();
+    let mut inputs = Vec::new();
+    let mut note = |expr: &Expr| expr.for_each_param(&mut |param, it| all[param as usize].add(it));
+    // A buffered event is tried again whenever something changes.
+    let retries = has_buffers(chart);
+    for transition in chart.transitions.iter().filter(|it| retries || it.on.is_empty()) {
+        transition.guard.iter().for_each(|guard| note(&guard.whole));
+        let Some(pick) = &transition.pick else { continue };
+        for option in &pick.options {
+            option
+                .guard
+                .iter()
+                .map(|guard| &guard.whole)
+                .chain([&option.weight])
+                .for_each(&mut note);
+        }
+        if let Method::Model(model) = pick.method {
+            inputs.extend(&chart.models[model].inputs);
+        }
+    }
+    for state in chart.hierarchy.all() {
+        chart.resolved(state).for_each_condition(&mut note);
+        chart.motion(state).iter().flat_map(|it| [&it.position, &it.speed]).for_each(&mut note);
+    }
+    inputs.into_iter().for_each(|param: u32| all[param as usize].add(None));
+    all
+}
+
+fn blank_cells(chart: &Chart) -> Box<[i64]> {
+    let (layout, animation) = (&chart.layout, &chart.animation);
+    let mut cells = vec![UNSET; layout.first_memory];
+    cells[..2 * layout.slots].iter_mut().step_by(2).for_each(|slot| *slot = Step::NONE.0);
+    cells[animation.first_value as usize..][..animation.value_types.len()].fill(0);
+    cells.resize(layout.first_param, NONE.into());
+    cells.extend(chart.params.defaults.iter().map(|&bits| i64::from(bits)));
+    cells.into()
+}

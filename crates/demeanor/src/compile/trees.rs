@@ -1,0 +1,115 @@
+//! Compiles behaviour trees.
+
+use super::Compiler;
+use crate::{
+    chart::{BehaviourTree, Cell, NodeType, TreeNode},
+    def::{NodeDef, NodeKind, Text, joined},
+    error::Diagnostic,
+    limits,
+};
+
+/// The first cell and the first task lane that are free. As with states, children that run one
+/// after another share theirs.
+#[derive(Clone, Copy)]
+struct Free {
+    cell: Cell,
+    lane: u32,
+}
+
+impl Compiler {
+    pub(super) fn tree(&mut self, def: &NodeDef) -> Box<BehaviourTree> {
+        self.done_event();
+        let name = format!("failed.state.{}", self.chart.hierarchy.names.get(self.state));
+        let (failed, cell) = (self.chart.events.add_own(&name, self.state), self.new_cell());
+        let (root, free) = self.node(def, Free { cell: cell + 1, lane: 0 });
+        self.current().cells.end = free.cell;
+
+        Box::new(BehaviourTree { root, cell, failed, shape: shape(def) })
+    }
+
+    fn node(&mut self, def: &NodeDef, mut free: Free) -> (TreeNode, Free) {
+        let kind =
+            self.attempt(|compiler| compiler.node_type(def, &mut free)).unwrap_or(NodeType::Invert);
+        let mut end = free;
+        let children = def.children.iter().map(|child| {
+            let (child, own_end) =
+                self.node(child, if def.kind == NodeKind::Parallel { end } else { free });
+            end = Free { cell: end.cell.max(own_end.cell), lane: end.lane.max(own_end.lane) };
+            child
+        });
+        (TreeNode { kind, children: children.collect() }, end)
+    }
+
+    fn node_type(&mut self, def: &NodeDef, free: &mut Free) -> Result<NodeType, Diagnostic> {
+        use NodeKind::*;
+        let (key, value) = (def.kind.key(), &def.value);
+        let allowed = match def.kind {
+            Sequence | Selector | ReactiveSequence | ReactiveSelector | Parallel => {
+                1..=limits::TREE_CHILDREN
+            }
+            Invert | Repeat | Retry | Timeout | Cooldown => 1..=1,
+            If | Do | Wait | Task | Use => 0..=0,
+        };
+        if !allowed.contains(&def.children.len()) {
+            return Err(value.problem(format!(
+                "`{key}` takes from {} to {} children",
+                allowed.start(),
+                allowed.end()
+            )));
+        }
+        let mut cell = || {
+            free.cell += 1;
+            free.cell - 1
+        };
+        Ok(match def.kind {
+            Sequence | Selector | ReactiveSequence | ReactiveSelector => NodeType::List {
+                goes_on_after: matches!(def.kind, Sequence | ReactiveSequence),
+                is_reactive: matches!(def.kind, ReactiveSequence | ReactiveSelector),
+                cell: cell(),
+            },
+            Parallel => NodeType::Parallel(cell()),
+            Invert => NodeType::Invert,
+            Repeat | Retry => NodeType::Loop {
+                goes_on_after: def.kind == Repeat,
+                times: times(value)?,
+                cell: cell(),
+            },
+            Timeout => NodeType::Timeout(self.duration(value)?, cell()),
+            Cooldown => NodeType::Cooldown(self.duration(value)?, self.cooldown_cell()),
+            If => NodeType::If(self.condition(value)?),
+            Do => NodeType::Do(self.actions(&def.actions)),
+            Wait => NodeType::Wait(self.duration(value)?, cell()),
+            Task if free.lane as usize == limits::TREE_TASKS => {
+                return Err(value.problem(format!(
+                    "at most {} of a tree's tasks can run together",
+                    limits::TREE_TASKS
+                )));
+            }
+            Task if !value.is_empty() => {
+                let (task, cell) = (self.chart.tasks.intern(value), cell());
+                free.lane += 1;
+                NodeType::Task { task, lane: free.lane - 1, cell }
+            }
+            Task | Use => return Err(value.problem(format!("`{key}` needs a name"))),
+        })
+    }
+}
+
+fn times(text: &Text) -> Result<Option<u32>, Diagnostic> {
+    match text.parse() {
+        _ if text.as_str() == "forever" => Ok(None),
+        Ok(times @ 1..) => Ok(Some(times)),
+        _ => Err(text
+            .problem(format!("`{text}` is not a number of times"))
+            .help("write 1 or more, or `forever`")),
+    }
+}
+
+/// Guards, durations and counts are left out, so that tuning them keeps a tree's progress.
+fn shape(def: &NodeDef) -> String {
+    match def.kind {
+        NodeKind::Task => format!("task {}", def.value),
+        kind if def.children.is_empty() => kind.key().to_owned(),
+        kind => format!("{} [{}]", kind.key(), joined(def.children.iter().map(shape))),
+    }
+}

@@ -1,0 +1,196 @@
+//! The answers to "why does it not fire?".
+
+use std::{fmt, time::Duration};
+
+use crate::{
+    chart::Chart,
+    def::{TransitionDef, joined},
+    value::Value,
+};
+
+/// What keeps one transition from firing now.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The transition.
+    pub transition: TransitionInfo,
+    /// All that is in its way. With nothing, it fires.
+    pub obstacles: Vec<Obstacle>,
+}
+
+/// One of a chart's transitions.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TransitionInfo {
+    /// The path of its source, which is empty for the root.
+    pub source: String,
+    /// Its position in the source's list, from 0.
+    pub position: usize,
+    /// Its keys, and its place in the file.
+    pub def: TransitionDef,
+}
+
+/// One reason why a transition does not fire.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The machine has not started.
+    NotStarted,
+    /// The machine has finished.
+    Finished,
+    /// Its source is not active.
+    SourceNotActive,
+    /// It waits for an event. The other obstacles suppose that the first came, with default data.
+    #[non_exhaustive]
+    NeedsEvent {
+        /// The events in its `on`.
+        events: Vec<String>,
+    },
+    /// Its guard is false.
+    #[non_exhaustive]
+    GuardFalse {
+        /// The guard, or a side of its `and`.
+        part: String,
+        /// What that part read.
+        values: Vec<(String, Value)>,
+    },
+    /// Its guard asks a game guard that nothing answers.
+    #[non_exhaustive]
+    Unanswered {
+        /// The game guard.
+        guard: String,
+    },
+    /// Its window has not opened.
+    #[non_exhaustive]
+    NotOpenYet {
+        /// The time until it does.
+        left: Duration,
+    },
+    /// Its window has closed.
+    #[non_exhaustive]
+    WindowClosed {
+        /// The time since it did.
+        ago: Duration,
+    },
+    /// It has fired once since its source was entered.
+    Spent,
+    /// Its source has not been through a whole tick.
+    NextFrame,
+    /// It was taken not long ago.
+    #[non_exhaustive]
+    CoolingDown {
+        /// The time until it opens again.
+        left: Duration,
+    },
+    /// It would exit a locked state.
+    #[non_exhaustive]
+    Locked {
+        /// That state's path.
+        by: String,
+        /// The time until the lock ends, unless the lock is a guard.
+        left: Option<Duration>,
+    },
+    /// Its targets are active, so it holds.
+    AlreadyThere,
+    /// It waits for its source's tree to end.
+    #[non_exhaustive]
+    TreeRunning {
+        /// The tasks that are running.
+        tasks: Vec<String>,
+    },
+    /// Its pick has no option left, or takes one that leads elsewhere.
+    #[non_exhaustive]
+    NotPicked {
+        /// Each option's targets and its weight or score, which is `None` if it cannot be picked.
+        options: Vec<(String, Option<f32>)>,
+    },
+    /// It is enabled, but another transition fires or holds first.
+    #[non_exhaustive]
+    Outranked {
+        /// The other.
+        by: Box<TransitionInfo>,
+    },
+}
+
+impl TransitionInfo {
+    pub(crate) fn of(chart: &Chart, index: u32) -> Self {
+        let source = chart.transitions[index as usize].source;
+        let position = (index - chart.states[usize::from(source)].transitions.start) as usize;
+        Self {
+            source: chart.hierarchy.path(source),
+            position,
+            def: chart.transition_def(index).clone(),
+        }
+    }
+}
+
+impl fmt::Display for TransitionInfo {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if self.source.is_empty() { "any state" } else { &self.source })?;
+        let targets = self.def.destinations();
+        if !targets.is_empty() {
+            write!(f, " → {}", joined(targets))?;
+        }
+        Some(self.def.label())
+            .filter(|label| !label.is_empty())
+            .map_or(Ok(()), |label| write!(f, " ({label})"))
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotStarted => write!(f, "the machine has not started"),
+            Self::Finished => write!(f, "the machine has finished"),
+            Self::SourceNotActive => write!(f, "its source is not active"),
+            Self::NeedsEvent { events } => {
+                write!(f, "it waits for the event `{}`", events.join("` or `"))
+            }
+            Self::GuardFalse { part, values } if values.iter().all(|(name, _)| name == part) => {
+                write!(f, "the guard `{part}` is false")
+            }
+            Self::GuardFalse { part, values } => {
+                let values = joined(values.iter().map(|(name, value)| format!("{name} = {value}")));
+                write!(f, "the guard `{part}` is false with {values}")
+            }
+            Self::Unanswered { guard } => write!(f, "nothing answers the game guard `{guard}()`"),
+            Self::NotOpenYet { left } => {
+                write!(f, "its window is not open for another {}s", left.as_secs_f32())
+            }
+            Self::WindowClosed { ago } => write!(f, "its window closed {}s ago", ago.as_secs_f32()),
+            Self::Spent => write!(f, "it has already fired since its source was entered"),
+            Self::NextFrame => write!(f, "it is not open until the next frame"),
+            Self::CoolingDown { left } => {
+                write!(f, "it is cooling down: its cooldown has {}s left", left.as_secs_f32())
+            }
+            Self::Locked { by, left: Some(left) } => {
+                write!(f, "`{by}` is locked for another {}s", left.as_secs_f32())
+            }
+            Self::Locked { by, left: None } => write!(f, "`{by}` is locked by its guard"),
+            Self::TreeRunning { tasks } if tasks.is_empty() => write!(f, "its tree has not ended"),
+            Self::TreeRunning { tasks } => {
+                write!(f, "its tree is running the task `{}`", tasks.join("` and `"))
+            }
+            Self::NotPicked { options } => {
+                let score = |(to, score): &(String, Option<f32>)| {
+                    score.map_or(format!("{to} is ruled out"), |score| format!("{to} = {score}"))
+                };
+                write!(f, "it is not picked: {}", joined(options.iter().map(score)))
+            }
+            Self::AlreadyThere => write!(f, "its target is already active"),
+            Self::Outranked { by } => write!(f, "it is outranked by {by}"),
+        }
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let obstacles: Vec<String> = self.obstacles.iter().map(Obstacle::to_string).collect();
+        let answer = if obstacles.is_empty() {
+            "nothing is in its way".to_owned()
+        } else {
+            obstacles.join("; ")
+        };
+        write!(f, "{}: {answer}", self.transition)
+    }
+}

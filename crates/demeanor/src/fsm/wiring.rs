@@ -1,0 +1,209 @@
+//! Which of the game's code is attached to which of a chart's names.
+
+use std::sync::Arc;
+
+use super::code::{PHASES, Phase, Place};
+use crate::{
+    chart::{Chart, Moves, ROOT},
+    def::Text,
+    edit::ChartBuilder,
+    error::{Diagnostic, ErrorKind, Problems, Result},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Object,
+    Hook(Phase),
+    Action,
+    Guard,
+    Observer,
+    Task,
+}
+
+/// A piece of the game's code, and the name that it is attached to.
+#[derive(Clone, PartialEq)]
+pub(super) struct Binding {
+    pub name: Text,
+    /// The path of the state that the name meant in an earlier chart. The code follows that state.
+    pub path: Option<Box<str>>,
+    pub role: Role,
+    pub place: Place,
+}
+
+/// What an edit has to know of how a machine was built.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Origin {
+    /// How many closures have been given a made-up name.
+    pub closures: u32,
+    /// Whether its chart came from elsewhere, so that what code changes has to outlast a reload.
+    pub has_base: bool,
+}
+
+/// A binding, as the thing that it is attached to knows it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Wire {
+    pub binding: u32,
+    pub place: Place,
+    pub role: Role,
+}
+
+/// All about a machine that is neither its progress nor its code, so that alike machines share it.
+pub(super) struct Wiring {
+    pub chart: Arc<Chart>,
+    pub bindings: Vec<Binding>,
+    pub origin: Origin,
+    /// What the chart was built from, unless a reload or an edit has made it.
+    pub description: Option<ChartBuilder>,
+    pub states: Vec<Vec<Wire>>,
+    /// The same for running it: for each state and phase, what has to run.
+    pub calls: Vec<[Calls; PHASES.len()]>,
+    pub actions: Vec<Option<Wire>>,
+    pub guards: Vec<Option<Wire>>,
+    /// The same for asking them.
+    pub guard_places: Vec<Place>,
+    pub tasks: Vec<Option<Wire>>,
+    pub observers: Vec<Wire>,
+}
+
+/// Most states have at most one piece of code for a phase.
+#[derive(Clone, Copy)]
+pub(super) struct Calls {
+    pub first: Place,
+    pub has_more: bool,
+}
+
+impl Wire {
+    pub fn runs_in(self, phase: Phase) -> bool {
+        self.role == Role::Hook(phase) || self.role == Role::Object && self.place != Place::NOWHERE
+    }
+}
+
+impl Calls {
+    fn of(wires: &[Wire], phase: Phase) -> Self {
+        let mut places = wires.iter().filter(|it| it.runs_in(phase)).map(|it| it.place);
+        Self { first: places.next().unwrap_or(Place::NOWHERE), has_more: places.next().is_some() }
+    }
+}
+
+impl Wiring {
+    /// Bindings before `first_new` may name what the chart does not have, since a reload may take
+    /// a state away and bring it back.
+    pub fn new(
+        chart: &Arc<Chart>,
+        moves: &Moves,
+        bindings: Vec<Binding>,
+        origin: Origin,
+        first_new: usize,
+    ) -> Result<Self> {
+        let mut wiring = Self {
+            chart: Arc::clone(chart),
+            bindings: Vec::new(),
+            origin,
+            description: None,
+            states: vec![Vec::new(); chart.states.len()],
+            calls: Vec::new(),
+            guard_places: Vec::new(),
+            actions: vec![None; chart.actions.len()],
+            guards: vec![None; chart.guards.len()],
+            tasks: vec![None; chart.tasks.len()],
+            observers: Vec::new(),
+        };
+        let mut problems = Problems::default();
+        for (position, binding) in bindings.iter().enumerate() {
+            let wire = Wire { binding: position as u32, place: binding.place, role: binding.role };
+            let outcome =
+                wiring.connect(binding, wire, moves).and_then(|replaced| match replaced {
+                    Some(earlier) if earlier.binding as usize >= first_new => {
+                        Err(Diagnostic::new(format!("`{}` is given code twice", binding.name)))
+                    }
+                    _ => Ok(()),
+                });
+            if position >= first_new && !binding.name.is_closure() {
+                problems.keep(outcome);
+            }
+        }
+        wiring.unbound().for_each(|problem| problems.push(problem));
+        let calls =
+            wiring.states.iter().map(|wires| PHASES.map(|phase| Calls::of(wires, phase))).collect();
+        let guard_places = wiring.guards.iter().flatten().map(|wire| wire.place).collect();
+        problems.check(ErrorKind::UnknownName).map(|()| Self {
+            bindings,
+            calls,
+            guard_places,
+            ..wiring
+        })
+    }
+
+    /// Returns the wire that this one replaces.
+    fn connect(
+        &mut self,
+        binding: &Binding,
+        wire: Wire,
+        moves: &Moves,
+    ) -> Result<Option<Wire>, Diagnostic> {
+        let (chart, name) = (&self.chart, &binding.name);
+        Ok(match binding.role {
+            Role::Observer => {
+                self.observers.push(wire);
+                None
+            }
+            Role::Action => {
+                self.actions[chart.actions.find("action", name)? as usize].replace(wire)
+            }
+            Role::Guard => {
+                self.guards[chart.guards.find("game guard", name)? as usize].replace(wire)
+            }
+            Role::Task => self.tasks[chart.tasks.find("task", name)? as usize].replace(wire),
+            Role::Object | Role::Hook(_) => {
+                let state = match &binding.path {
+                    Some(path) => {
+                        moves.follow(path).ok_or_else(|| Diagnostic::unknown("state", path, []))?
+                    }
+                    None => chart.hierarchy.resolve(ROOT, name)?,
+                };
+                let list = &mut self.states[usize::from(state)];
+                let earlier =
+                    list.iter().position(|it| it.role == Role::Object && wire.role == Role::Object);
+                list.push(wire);
+                earlier.map(|position| list.remove(position))
+            }
+        })
+    }
+
+    fn unbound(&self) -> impl Iterator<Item = Diagnostic> {
+        let chart = &self.chart;
+        let kinds = [
+            ("action", &chart.actions, &self.actions),
+            ("guard", &chart.guards, &self.guards),
+            ("task", &chart.tasks, &self.tasks),
+        ];
+        kinds.into_iter().flat_map(|(what, names, wires)| {
+            names.iter().zip(wires).filter(|(_, wire)| wire.is_none()).map(move |(name, _)| {
+                Diagnostic::new(format!("the chart's {what} `{name}` has no code")).help(format!(
+                    "attach it with `.{what}({name:?}, ...)` after `.chart(...)`, in a builder or an `edit`"
+                ))
+            })
+        })
+    }
+
+    /// For each binding, whether it is attached to anything.
+    pub fn in_use(&self) -> Vec<bool> {
+        let mut in_use = vec![false; self.bindings.len()];
+        let named = self.actions.iter().chain(&self.guards).chain(&self.tasks).flatten();
+        let wires = self.states.iter().flatten().chain(named).chain(&self.observers);
+        wires.for_each(|wire| in_use[wire.binding as usize] = true);
+        in_use
+    }
+
+    /// The bindings, each tied to its state, should a change add another of the same name.
+    pub fn pinned_bindings(&self) -> Vec<Binding> {
+        let mut bindings = self.bindings.clone();
+        for (state, wires) in (ROOT..).zip(&self.states) {
+            for wire in wires {
+                bindings[wire.binding as usize].path =
+                    Some(self.chart.hierarchy.path(state).into());
+            }
+        }
+        bindings
+    }
+}

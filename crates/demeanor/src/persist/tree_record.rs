@@ -1,0 +1,79 @@
+//! Behaviour trees in a save.
+
+use std::collections::BTreeMap;
+
+use super::format::TreeRecord;
+use crate::{
+    chart::{Ix, NodeType, TreeNode},
+    step::{Context, View, behaviour::TreeView},
+};
+
+impl View<'_, '_> {
+    pub(super) fn record_tree(self, state: Ix) -> Option<(String, TreeRecord)> {
+        let (progress, now) = (TreeView::of(state, self)?, self.agent.now);
+        let mut running: Vec<&TreeNode> = Vec::new();
+        progress.walk_running(&mut |node| running.push(node));
+
+        let (mut nodes, mut number) = (Vec::new(), 0);
+        progress.tree.root.walk(&mut |node| {
+            let value = node.cell().and_then(|cell| self.agent.cell(cell));
+            let value = match node.kind {
+                NodeType::Cooldown(..) => value.filter(|&over| over > now),
+                _ => value.filter(|_| running.iter().any(|other| std::ptr::eq(*other, node))),
+            };
+            nodes.extend(value.map(|value| {
+                (number, if node.timer().is_some() { (value - now).max(0) } else { value })
+            }));
+            number += 1;
+        });
+        let record =
+            TreeRecord { shape: progress.tree.shape.clone(), flags: progress.flags(), nodes };
+        (record.flags.is_some() || !record.nodes.is_empty())
+            .then(|| (self.chart.hierarchy.path(state), record))
+    }
+}
+
+impl Context<'_> {
+    /// Only cooldowns are restored for a state that `is_kept` says was not active, or is no more.
+    pub(super) fn restore_tree(
+        &mut self,
+        state: Ix,
+        is_kept: bool,
+        record: &TreeRecord,
+    ) -> Option<()> {
+        let tree =
+            self.chart.resolved(state).tree.as_deref().filter(|tree| tree.shape == record.shape)?;
+        record
+            .flags
+            .filter(|_| is_kept)
+            .into_iter()
+            .for_each(|flags| self.agent[tree.cell] = flags);
+        let mut nodes = Vec::new();
+        tree.root.walk(&mut |node| nodes.push(node));
+        let saved: BTreeMap<_, _> = record.nodes.iter().copied().collect();
+
+        // Parents come first, and say which children run. Others may share a cell with those.
+        let mut running = Vec::new();
+        running.extend(
+            (is_kept && TreeView::of(state, self.view())?.is_running()).then_some(&tree.root),
+        );
+        for (number, &node) in (0..).zip(&nodes) {
+            let is_running = running.iter().any(|other| std::ptr::eq(*other, node));
+            match (saved.get(&number), &node.kind) {
+                (Some(value), kind) if is_running || matches!(kind, NodeType::Cooldown(..)) => {
+                    let origin = if node.timer().is_some() { self.agent.now } else { 0 };
+                    self.agent[node.cell()?] = value.saturating_add(origin);
+                }
+                // Format version 1 has no ids of runs.
+                (None, &NodeType::Task { cell, .. }) if is_running => {
+                    self.agent[cell] = self.agent.next_run(self.chart)
+                }
+                _ => {}
+            }
+            if is_running {
+                running.extend(TreeView::of(state, self.view())?.running_children(node));
+            }
+        }
+        record.nodes.iter().all(|&(number, _)| (number as usize) < nodes.len()).then_some(())
+    }
+}

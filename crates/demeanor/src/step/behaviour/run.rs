@@ -1,0 +1,299 @@
+//! Runs a state's behaviour tree.
+
+use super::progress::{EAGER, FINISHED, POSITION_BITS, TreeView, lane_shift, running_child};
+use crate::{
+    chart::{BehaviourTree, Cell, Duration, Ix, NodeType, TreeNode, UNSET},
+    step::{
+        actions::perform,
+        context::Context,
+        cx::Cause,
+        durations,
+        host::{Host, TaskStatus},
+        task::TaskRun,
+    },
+    time::Nanos,
+};
+
+/// `None` while a node is running, and then whether it succeeded.
+type Outcome = Option<bool>;
+
+pub(crate) struct TreeRun<'a, H> {
+    context: Context<'a>,
+    host: &'a mut H,
+    state: Ix,
+    tree: &'a BehaviourTree,
+}
+
+impl Cause<'_> {
+    fn of_run(run: i64) -> Self {
+        Self { run: Some(TaskRun(run as u32)), ..Self::NONE }
+    }
+}
+
+impl<'a, H: Host> TreeRun<'a, H> {
+    #[inline]
+    pub fn of(state: Ix, context: Context<'a>, host: &'a mut H) -> Option<Self> {
+        Some(Self { tree: context.chart.resolved(state).tree.as_deref()?, context, host, state })
+    }
+
+    pub fn tick(&mut self) {
+        let (chart, flags) = (self.context.chart, self.cell(self.tree.cell));
+        if flags.is_some_and(|flags| flags & FINISHED != 0) {
+            return;
+        }
+        self.set_cell(self.tree.cell, flags.unwrap_or(0) & !EAGER);
+        if let Some(succeeded) = self.tick_node(&self.tree.root, flags.is_none()) {
+            self.set_cell(self.tree.cell, FINISHED);
+            let event =
+                if succeeded { chart.resolved(self.state).done } else { Some(self.tree.failed) };
+            event.into_iter().for_each(|event| self.context.raise(chart.events[event].blank));
+        }
+    }
+
+    /// Aborts what is running, and discards a completion that has not been delivered.
+    pub fn stop(&mut self) {
+        if self.view().is_running() {
+            self.abort(&self.tree.root);
+        }
+        self.set_cell(self.tree.cell, UNSET);
+        self.context.drop_events_of(self.state);
+    }
+
+    fn tick_node(&mut self, node: &TreeNode, is_new: bool) -> Outcome {
+        let now = self.context.agent.now;
+        let child = node.children.first();
+        match &node.kind {
+            NodeType::If(guard) => {
+                Some(self.context.reader(self.host).try_evaluate(guard, None)? != 0)
+            }
+            NodeType::Do(actions) => {
+                perform(&mut self.context, self.host, actions, self.state, &Cause::NONE);
+                Some(true)
+            }
+            &NodeType::Task { task, lane, cell } => {
+                let run = self
+                    .cell(cell)
+                    .filter(|_| !is_new)
+                    .unwrap_or_else(|| self.context.agent.next_run(self.context.chart));
+                self.set_cell(cell, run);
+                let outcome = self.tick_task(task, lane, run, is_new);
+                self.keep(cell, run, outcome)
+            }
+            NodeType::Invert => self.tick_node(child?, is_new).map(|succeeded| !succeeded),
+            NodeType::Wait(length, cell) => {
+                let due = self.deadline(length, *cell, is_new);
+                self.keep(*cell, due, (due <= now).then_some(true))
+            }
+            NodeType::Timeout(length, cell) => {
+                let due = self.deadline(length, *cell, is_new);
+                if due <= now && !is_new {
+                    self.abort(node);
+                    return Some(false);
+                }
+                let outcome = self.tick_node(child?, is_new);
+                if due <= now && outcome.is_none() {
+                    self.go_on_next_tick();
+                }
+                self.keep(*cell, due, outcome)
+            }
+            NodeType::Cooldown(_, cell) if is_new && now < self.context.agent[*cell] => Some(false),
+            NodeType::Cooldown(length, cell) => {
+                let succeeded = self.tick_node(child?, is_new)?;
+                let over = self.deadline(length, *cell, true);
+                self.set_cell(*cell, over);
+                // A reactive selector has to see it cooling, however short that is.
+                self.go_on_next_tick();
+                Some(succeeded)
+            }
+            // The cell counts rounds in its upper bits, and says in the lowest whether one is under way.
+            &NodeType::Loop { goes_on_after, times, cell } => {
+                let progress = self.cell(cell).filter(|_| !is_new).unwrap_or(0);
+                let rounds = (progress >> 1) + 1;
+                match self.tick_node(child?, progress & 1 == 0) {
+                    None => self.keep(cell, progress | 1, None),
+                    Some(outcome)
+                        if outcome == goes_on_after
+                            && times.is_none_or(|times| rounds < times.into()) =>
+                    {
+                        // One round in a tick, so that a child that takes no time cannot hang the game.
+                        self.go_on_next_tick();
+                        self.keep(cell, times.map_or(0, |_| rounds << 1), None)
+                    }
+                    outcome => self.keep(cell, 0, outcome),
+                }
+            }
+            &NodeType::Parallel(cell) => self.tick_parallel(node, cell, is_new),
+            &NodeType::List { goes_on_after, is_reactive, cell } => {
+                let progress = self.cell(cell).filter(|_| !is_new).unwrap_or(0);
+                let (mut position, mut tried, mut is_new) =
+                    (running_child(progress), progress >> POSITION_BITS, is_new);
+                if is_reactive
+                    && let Some(earlier) =
+                        self.reconsider(node, position, goes_on_after, &mut tried)
+                {
+                    self.abort(node);
+                    if goes_on_after {
+                        return Some(false);
+                    }
+                    (position, is_new) = (earlier, true);
+                }
+                while let Some(child) = node.children.get(position) {
+                    let is_real_try =
+                        is_reactive && !goes_on_after && (!is_new || self.foresee(child).is_none());
+                    match self.tick_node(child, is_new) {
+                        None => {
+                            return self.keep(cell, tried << POSITION_BITS | position as i64, None);
+                        }
+                        Some(outcome) if outcome != goes_on_after => {
+                            return self.keep(cell, 0, Some(outcome));
+                        }
+                        Some(_) => {
+                            // One that its own conditions stopped may go again as soon as they allow.
+                            let is_in_vain = is_real_try && self.foresee(child) != Some(false);
+                            (tried, position, is_new) =
+                                (tried | i64::from(is_in_vain) << position, position + 1, true)
+                        }
+                    }
+                    // Its conditions may have changed since, and that is only seen by looking again.
+                    if is_real_try {
+                        self.go_on_next_tick();
+                    }
+                }
+                self.keep(cell, 0, Some(goes_on_after))
+            }
+        }
+    }
+
+    /// The earlier child that now breaks a sequence, or that a selector should go back to.
+    fn reconsider(
+        &self,
+        list: &TreeNode,
+        running: usize,
+        is_sequence: bool,
+        tried: &mut i64,
+    ) -> Option<usize> {
+        list.children.iter().take(running).enumerate().position(|(position, child)| {
+            let fails = self.foresee(child) == Some(false);
+            // A child that was tried in vain gets another turn once its conditions have been false.
+            *tried &= !(i64::from(fails) << position);
+            if is_sequence {
+                fails && !matches!(child.kind, NodeType::Cooldown(..))
+            } else {
+                !fails && *tried >> position & 1 == 0
+            }
+        })
+    }
+
+    /// The outcome that a node would have if it started now, where its conditions alone decide that.
+    fn foresee(&self, node: &TreeNode) -> Outcome {
+        let mut children = node.children.iter().map(|child| self.foresee(child));
+        match node.kind {
+            NodeType::If(ref guard) => {
+                Some(self.context.reader(self.host).try_evaluate(guard, None)? != 0)
+            }
+            NodeType::Do(_) | NodeType::Wait(..) | NodeType::Task { .. } => None,
+            NodeType::Invert => children.next()?.map(|succeeds| !succeeds),
+            NodeType::Cooldown(_, cell) if self.context.agent.now < self.context.agent[cell] => {
+                Some(false)
+            }
+            NodeType::Timeout(..) | NodeType::Cooldown(..) => children.next()?,
+            NodeType::Loop { goes_on_after, .. } => {
+                children.next()?.filter(|&outcome| outcome != goes_on_after)
+            }
+            NodeType::Parallel(_) => {
+                children.any(|outcome| outcome == Some(false)).then_some(false)
+            }
+            NodeType::List { goes_on_after, .. } => children
+                .find(|&outcome| outcome != Some(goes_on_after))
+                .unwrap_or(Some(goes_on_after)),
+        }
+    }
+
+    /// The cell has a bit for each child that is running.
+    fn tick_parallel(&mut self, node: &TreeNode, cell: Cell, is_new: bool) -> Outcome {
+        let mut running = self.cell(cell).filter(|_| !is_new).unwrap_or(0);
+        for (position, child) in node.children.iter().enumerate() {
+            if is_new || running >> position & 1 == 1 {
+                let outcome = self.tick_node(child, is_new);
+                running = running & !(1 << position) | i64::from(outcome.is_none()) << position;
+                if outcome == Some(false) {
+                    self.set_cell(cell, running);
+                    self.abort(node);
+                    return outcome;
+                }
+            }
+        }
+        self.keep(cell, running, (running == 0).then_some(true))
+    }
+
+    fn tick_task(&mut self, task: u32, lane: u32, run: i64, is_new: bool) -> Outcome {
+        let (task, cause) = (self.context.chart.named(task), Cause::of_run(run));
+        if is_new {
+            self.host.start_task(task, &mut self.context.cx(self.state, &cause));
+        }
+        match self.take_verdict(lane) {
+            None => match self.host.tick_task(task, &mut self.context.cx(self.state, &cause)) {
+                TaskStatus::Running => None,
+                status => Some(status == TaskStatus::Success),
+            },
+            verdict => verdict,
+        }
+    }
+
+    /// What the game said of a lane's task between ticks.
+    fn take_verdict(&mut self, lane: u32) -> Outcome {
+        let flags = &mut self.context.agent[self.tree.cell];
+        let verdict = *flags >> lane_shift(lane) & 3;
+        *flags &= !(3 << lane_shift(lane));
+        (verdict != 0).then_some(verdict == 3)
+    }
+
+    /// Stops a node that is running, and all below it.
+    fn abort(&mut self, node: &TreeNode) {
+        for child in self.view().running_children(node) {
+            self.abort(child);
+        }
+        if let NodeType::Task { task, lane, cell } = node.kind
+            && self.take_verdict(lane).is_none()
+        {
+            let cause = Cause::of_run(self.context.agent[cell]);
+            self.host.abort_task(
+                self.context.chart.named(task),
+                &mut self.context.cx(self.state, &cause),
+            );
+        }
+        if !matches!(node.kind, NodeType::Cooldown(..)) {
+            node.cell().into_iter().for_each(|cell| self.set_cell(cell, UNSET));
+        }
+    }
+
+    fn deadline(&mut self, length: &Duration, cell: Cell, is_new: bool) -> Nanos {
+        self.context.agent.rest.forget_next_moment();
+        match self.cell(cell) {
+            Some(due) if !is_new => due,
+            _ => durations::end_of(&mut self.context, self.host, length),
+        }
+    }
+
+    /// Stores a node's progress while it runs, and clears it once it has an outcome.
+    fn keep(&mut self, cell: Cell, progress: i64, outcome: Outcome) -> Outcome {
+        self.set_cell(cell, if outcome.is_none() { progress } else { UNSET });
+        outcome
+    }
+
+    fn cell(&self, cell: Cell) -> Option<i64> {
+        self.context.agent.cell(cell)
+    }
+
+    fn set_cell(&mut self, cell: Cell, value: i64) {
+        self.context.agent[cell] = value;
+    }
+
+    fn go_on_next_tick(&mut self) {
+        self.context.agent[self.tree.cell] |= EAGER;
+    }
+
+    fn view(&self) -> TreeView<'a, '_> {
+        TreeView { view: self.context.view(), state: self.state, tree: self.tree }
+    }
+}

@@ -1,0 +1,201 @@
+//! What bindings and tools may do that a game may not.
+
+use std::sync::Arc;
+
+use crate::{
+    chart::{Chart, EventId, Lookup, Moves, Named, ParamId, StateId},
+    crowd::Crowd,
+    debug::{Line, Progress, Recording, Trace},
+    def::ChartDef,
+    edit::ChartBuilder,
+    error::{ErrorKind, Result},
+    fsm::{Fsm, Lend},
+    happenings::Journal,
+    machine::Machine,
+    persist::{Adjustment, Order, Save},
+    step::Host,
+    value::Type,
+};
+
+pub trait ChartAccess {
+    /// Tells it from every other chart in this process.
+    fn tag(&self) -> u32;
+
+    /// The state that has this path from the top, or had it in `earlier`.
+    fn follow(&self, path: &str, earlier: Option<&Chart>) -> Option<Named<'_, StateId>>;
+
+    /// Like [`Chart::param`], but it spends no time on an error.
+    fn try_param(&self, param: impl Lookup<ParamId>) -> Option<Named<'_, ParamId>>;
+
+    /// Like [`Chart::edit`], but the result remembers the changes, for [`BuilderAccess::rebase`].
+    fn amend(self: &Arc<Self>) -> ChartBuilder;
+
+    /// All that a save from `old`, or a reload of it, can lose here. It is an error if such saves
+    /// are refused.
+    fn losses_from(&self, old: &Chart) -> Result<Vec<Adjustment>>;
+}
+
+impl ChartAccess for Chart {
+    #[inline]
+    fn tag(&self) -> u32 {
+        self.tag
+    }
+
+    fn follow(&self, path: &str, earlier: Option<&Self>) -> Option<Named<'_, StateId>> {
+        let moved = || Moves::between(&earlier?.hierarchy, &self.hierarchy).follow(path);
+        self.hierarchy.at_path(path).or_else(moved).map(|state| self.named(state))
+    }
+
+    #[inline]
+    fn try_param(&self, param: impl Lookup<ParamId>) -> Option<Named<'_, ParamId>> {
+        let found =
+            param.quick_index(self).or_else(|| self.params.names.now_or_formerly(param.text()?));
+        found.map(|param| self.named(param))
+    }
+
+    fn amend(self: &Arc<Self>) -> ChartBuilder {
+        Self::amend(self)
+    }
+
+    fn losses_from(&self, old: &Self) -> Result<Vec<Adjustment>> {
+        self.possible_losses(old)
+    }
+}
+
+pub trait BuilderAccess {
+    /// Adds a piece of a chart. Its root's states and transitions go to `state`, or to the root.
+    fn add_piece(self, state: Option<&str>, piece: ChartDef) -> Self;
+
+    /// Goes on from `next`, with the changes that were made since the first [`ChartAccess::amend`].
+    fn rebase(self, next: &Arc<Chart>) -> Self;
+}
+
+impl BuilderAccess for ChartBuilder {
+    fn add_piece(self, state: Option<&str>, piece: ChartDef) -> Self {
+        Self::add_piece(self, state, piece)
+    }
+
+    fn rebase(self, next: &Arc<Chart>) -> Self {
+        Self::rebase(self, next)
+    }
+}
+
+pub trait MachineAccess {
+    /// What the next call carries out first.
+    fn orders(&mut self) -> &mut Vec<Order>;
+
+    /// Carries out every order, and returns the mistakes in them together.
+    fn carry_out_orders(&mut self, host: &mut impl Host) -> Result<()>;
+
+    /// What happened since the last take. The first starts the tracing.
+    fn take_trace(&mut self) -> Trace;
+
+    fn stop_tracing(&mut self);
+
+    /// A recording that starts where `trace` ends, with this machine as it was then.
+    fn recording_from<'a>(
+        &self,
+        trace: &Trace,
+        needs_chart: bool,
+        later: impl Iterator<Item = &'a Trace>,
+    ) -> Recording;
+
+    fn progress(&self, host: &impl Host) -> Progress;
+}
+
+impl MachineAccess for Machine {
+    fn orders(&mut self) -> &mut Vec<Order> {
+        &mut self.chores.get_or_insert_default().orders
+    }
+
+    fn carry_out_orders(&mut self, host: &mut impl Host) -> Result<()> {
+        self.carry_out_waiting_orders(host)
+    }
+
+    fn take_trace(&mut self) -> Trace {
+        let recorder = &mut self.chores.get_or_insert_default().recorder;
+        let (trace, answers) = (recorder.trace.replace(Trace::default()), recorder.answers.clone());
+        Trace {
+            answers,
+            ..trace.unwrap_or_else(|| Trace { lines: vec![self.load_line()], ..Trace::default() })
+        }
+    }
+
+    fn stop_tracing(&mut self) {
+        self.chores.iter_mut().for_each(|it| it.recorder.trace = None);
+    }
+
+    fn recording_from<'a>(
+        &self,
+        trace: &Trace,
+        needs_chart: bool,
+        later: impl Iterator<Item = &'a Trace>,
+    ) -> Recording {
+        let chart = needs_chart.then(|| Line::Reload(Arc::clone(self.chart())));
+        trace.recording(chart.into_iter().chain([self.load_line()]), later)
+    }
+
+    fn progress(&self, host: &impl Host) -> Progress {
+        self.read(host, |reader| reader.progress())
+    }
+}
+
+pub trait CrowdAccess {
+    fn journal(&self) -> &Journal;
+
+    fn journal_mut(&mut self) -> (&mut Journal, &Arc<Chart>);
+
+    /// How many loads, reloads and restores it has been through, and what the latest did not keep.
+    fn jumps(&self) -> (u64, &[String]);
+}
+
+impl CrowdAccess for Crowd {
+    fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    fn journal_mut(&mut self) -> (&mut Journal, &Arc<Chart>) {
+        (&mut self.journal, &self.world.chart)
+    }
+
+    fn jumps(&self) -> (u64, &[String]) {
+        (self.jumps, &self.losses)
+    }
+}
+
+pub fn machine_and_host<'a, T: 'static, L: Lend<T>>(
+    fsm: &'a mut Fsm<T, L>,
+    owner: &'a mut L::Owner<'_>,
+) -> (&'a mut Machine, impl Host) {
+    fsm.split(owner)
+}
+
+/// The type of an event's field, by its name or a former one.
+pub fn field_type(event: Named<EventId>, field: &str) -> Result<Type> {
+    let found = event.chart.events.field_now_or_formerly(event.index() as u32, field);
+    found.map(|(_, ty)| ty).map_err(|problem| problem.into_error(ErrorKind::UnknownName))
+}
+
+/// Declares each parameter that the definition uses and does not declare.
+pub fn infer_params(def: &mut ChartDef) {
+    def.infer_params();
+}
+
+/// A recording's script. The two functions write a save and a chart as one line of JSON.
+pub fn script(
+    recording: &Recording,
+    save: impl Fn(&Save) -> String,
+    chart: impl Fn(&ChartDef) -> String,
+) -> String {
+    let line = |line: &Line| match line {
+        Line::Text(text) => format!("{text}\n"),
+        Line::Load(contents) => format!("load {}\n", save(contents)),
+        Line::Reload(contents) => format!("reload {}\n", chart(contents.def())),
+    };
+    recording.lines.iter().map(line).collect()
+}
+
+/// The same save with more orders, for a binding that holds some back.
+pub fn with_orders(save: Save, orders: impl IntoIterator<Item = Order>) -> Save {
+    save.change(|file| file.orders.extend(orders))
+}
