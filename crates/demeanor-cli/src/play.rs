@@ -40,5 +40,7 @@ pub fn play(
     if !no_open && open::that_detached(inspector.url()).is_err() {
         console::report("warning: no browser could be opened; open the address yourself");
     }
-    demeanor_inspect::tooling::play(&inspector, path, chart, *seed, || Ok(reader.read_quietly(path)?.def))
+    demeanor_inspect::tooling::play(&inspector, path, chart, *seed, || {
+        Ok(reader.read_quietly(path)?.def)
+    })
 }

@@ -99,7 +99,7 @@ impl Math {
             Self::Multiply => (a * b).to_bits(),
             Self::Divide => (a / b).to_bits(),
             Self::Remainder => libm::fmodf(a, b).to_bits(),
-            // SavedValue out, because `f32::min` may return either zero for 0.0 and -0.0.
+            // Spelt out, because `f32::min` may return either zero for 0.0 and -0.0.
             Self::Min => (if b < a || a.is_nan() { b } else { a }).to_bits(),
             Self::Max => (if b > a || a.is_nan() { b } else { a }).to_bits(),
             Self::Pow => libm::powf(a, b).to_bits(),

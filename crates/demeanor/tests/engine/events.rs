@@ -133,7 +133,7 @@ fn a_parameter_counts_from_the_next_call_and_before_its_event() {
 #[test]
 fn an_id_works_only_in_a_chart_that_has_its_name() {
     let mut rig = Rig::new(DAMAGE);
-    let other = chart("events: { heal: }");
+    let other = chart("events: { heal: }\nstates: { a: }");
     let (own, foreign) =
         (rig.machine.chart().event("hit").unwrap().id(), other.event("heal").unwrap().id());
     assert!(rig.machine.send(own, &mut ()).unwrap());

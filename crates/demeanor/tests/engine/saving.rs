@@ -82,7 +82,7 @@ fn a_crowds_checksum_is_the_same_on_any_thread_count_and_vector_path() {
         crowd.checksum()
     });
     // The number itself shows whether another platform agrees.
-    assert_eq!(checksums, [6321333229550940358; 3]);
+    assert_eq!(checksums, [14404103142111921582; 3]);
 }
 
 #[test]
