@@ -37,7 +37,7 @@ fn edit(handle: DmHandle, change: impl FnOnce(ChartBuilder) -> ChartBuilder) -> 
 }
 
 fn parse(text: &str) -> Result<ChartDef> {
-    Ok(Source::new("the edit", text).def(Format::Yaml)?)
+    Ok(demeanor_formats::tooling::unchecked_def(&Source::new("the edit", text), Format::Yaml)?)
 }
 
 /// Starts a changed copy of a chart, or with 0 an empty one.

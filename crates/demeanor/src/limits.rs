@@ -27,7 +27,7 @@ pub const TREE_CHILDREN: usize = 48;
 /// Tasks of one tree that can run together.
 pub const TREE_TASKS: usize = 30;
 
-/// Animation layers in a chart.
+/// Animation layers in a chart, beside `base`.
 pub const LAYERS: usize = 256;
 
 /// Events that wait in one machine: raised, sent, delayed and buffered together.

@@ -103,8 +103,9 @@ impl Compiler {
         animation.layer_names.intern(BASE_LAYER);
         let layer = animation.layer_names.intern(name);
         animation.layers.resize_with(animation.layer_names.len(), Layer::default);
-        if animation.layers.len() > limits::LAYERS {
-            return Err(name.problem(format!("a chart has at most {} layers", limits::LAYERS)));
+        if layer as usize > limits::LAYERS {
+            return Err(name
+                .problem(format!("a chart has at most {} layers beside `base`", limits::LAYERS)));
         }
         Ok(layer)
     }

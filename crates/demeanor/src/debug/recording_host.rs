@@ -84,6 +84,10 @@ impl Host for RecordingHost<'_> {
     state_hooks!(enter "enter" Some(Verb::Enter), exit "exit" Some(Verb::Exit));
     state_hooks!(update "update" None, fixed_update "fixed-update" None);
 
+    fn taken(&mut self, cx: &Cx) {
+        self.host.taken(cx);
+    }
+
     fn changed(&mut self, cx: &mut Cx) {
         let target = cx.target().map(Named::path).unwrap_or_default();
         self.note(cx.ends().map(|(source, target)| Verb::Move(source, target)), &target, cx);

@@ -98,6 +98,11 @@ impl<'a> Cx<'a> {
         }
     }
 
+    /// The number of the transition under way, or of the option that its pick chose.
+    pub(crate) fn transition(&self) -> Option<u32> {
+        Some(self.cause.row?.transition)
+    }
+
     /// The target of the transition under way, or the first of them.
     pub fn target(&self) -> Option<Named<'a, StateId>> {
         self.named(self.cause.target()?)

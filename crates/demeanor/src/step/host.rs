@@ -48,6 +48,9 @@ pub trait Host {
     /// A reload has kept [`Cx::state`]. Outer states come first.
     fn kept(&mut self, cx: &mut Cx) {}
 
+    /// A transition or a `goto` is being taken, even if it changes no state. Its exits follow.
+    fn taken(&mut self, cx: &Cx) {}
+
     /// A transition or a `goto` that changed the active states is complete.
     fn changed(&mut self, cx: &mut Cx) {}
 

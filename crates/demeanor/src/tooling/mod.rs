@@ -3,12 +3,14 @@
 
 mod access;
 mod outline;
+mod spelling;
 
 pub use access::{
     BuilderAccess, ChartAccess, CrowdAccess, MachineAccess, field_type, infer_params,
     machine_and_host, script, with_orders,
 };
-pub use outline::{Link, Outline, State, Trial, Wait, Way};
+pub use outline::{Link, Outline, State, Trial, Wait, Way, way_taken};
+pub use spelling::{are_kin, is_near, is_slip};
 
 pub use crate::{
     chart::Kind,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use crate::{
-    chart::{self, Chart, Guard, GuardId, Ix, Kind, Length, NONE, Named, ROOT, Transition},
-    def::{OptionDef, StateDef, TransitionDef},
-    error::ErrorKind,
+    chart::{self, Chart, Guard, GuardId, Ix, Kind, Length, NONE, Named, ROOT},
+    def::{OptionDef, StateDef, TransitionDef, joined},
+    error::{ErrorKind, Place},
     expr::Expr,
-    step::{Agent, CallState, Cause, Executor, Host},
+    step::{Agent, CallState, Cause, Cx, Executor, Host},
     value::{Type, Value},
 };
 
@@ -48,6 +48,8 @@ pub struct Link<'a> {
 }
 
 pub struct Way<'a> {
+    /// What [`way_taken`] gives while it is taken.
+    pub number: u32,
     pub option: Option<&'a OptionDef>,
     pub guard: Option<&'a Expr>,
     pub targets: Vec<usize>,
@@ -176,22 +178,42 @@ impl<'a> Outline<'a> {
     }
 }
 
+impl Link<'_> {
+    /// The place of its first key.
+    pub fn place(&self) -> Option<Place> {
+        let def = self.def;
+        let keys =
+            def.on.iter().chain(&def.guard).chain(&def.after).chain(&def.every).chain(&def.to);
+        keys.filter_map(|text| text.place()).min().or(def.start.place())
+    }
+
+    /// All of it, on one line for a person to read.
+    pub fn words(&self) -> String {
+        let targets = self.def.destinations().into_iter().map(|target| format!("to {target}"));
+        joined([self.def.label()].into_iter().chain(targets).filter(|it| !it.is_empty()))
+    }
+}
+
 fn link<'a>(chart: &'a Chart, index: u32, def: &'a TransitionDef) -> Link<'a> {
     let transition = &chart.transitions[index as usize];
     let whole = |guard: &'a Option<Guard>| guard.as_ref().map(|it| &it.whole);
     let rows = chart.table.rows_of(index).filter(|_| !transition.on.is_empty());
     let source_slot = chart.hierarchy[transition.source].slot.into();
-    let way = |outcome: &Transition, option, guard| Way {
-        option,
-        guard,
-        targets: numbers(&outcome.route.targets),
-        exits: outcome.route.scope.map(|scope| scope.slots()),
-        restarts: outcome.route.reenter || def.kind.is_some(),
-        leaves_source: outcome.route.scope.is_some_and(|it| it.slots().contains(&source_slot)),
+    let way = |number: u32, option, guard| {
+        let route = &chart.transitions[number as usize].route;
+        Way {
+            number,
+            option,
+            guard,
+            targets: numbers(&route.targets),
+            exits: route.scope.map(|scope| scope.slots()),
+            restarts: route.reenter || def.kind.is_some(),
+            leaves_source: route.scope.is_some_and(|it| it.slots().contains(&source_slot)),
+        }
     };
     let options = transition.pick.iter().flat_map(|pick| &pick.options).zip(&def.among);
-    let options = options
-        .map(|(it, def)| way(chart.transition(chart.outcome(it)), Some(def), whole(&it.guard)));
+    let options =
+        options.map(|(it, def)| way(chart.outcome(it).transition, Some(def), whole(&it.guard)));
     let timing = transition.timing.as_deref();
     let wait = |length: fn(&chart::Timing) -> Option<Length>| match timing.and_then(length) {
         None => Wait::None,
@@ -203,9 +225,7 @@ fn link<'a>(chart: &'a Chart, index: u32, def: &'a TransitionDef) -> Link<'a> {
         source: transition.source.into(),
         events: rows.map(|row| row.first_rank..row.first_rank + row.ranks).collect(),
         guard: whole(&transition.guard),
-        ways: options
-            .chain(transition.pick.is_none().then(|| way(transition, None, None)))
-            .collect(),
+        ways: options.chain(transition.pick.is_none().then(|| way(index, None, None))).collect(),
         is_forced: transition.force,
         is_listener: transition.is_listener,
         is_next_frame: timing.is_some_and(|timing| timing.next_frame),
@@ -218,6 +238,10 @@ fn link<'a>(chart: &'a Chart, index: u32, def: &'a TransitionDef) -> Link<'a> {
             Some(_) => Wait::Varies,
         },
     }
+}
+
+pub fn way_taken(cx: &Cx) -> Option<u32> {
+    cx.transition()
 }
 
 fn numbers(states: &[Ix]) -> Vec<usize> {

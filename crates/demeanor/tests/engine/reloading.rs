@@ -6,10 +6,10 @@ use crate::support::{Rig, chart};
 
 #[test]
 fn parameters_are_kept_by_name_and_an_int_may_become_a_float() {
-    let mut rig = Rig::new("params: { a: 1, b: 1, gone: 1 }");
+    let mut rig = Rig::new("params: { a: 1, b: 1, gone: 1 }\nstates: { s: }");
     rig.set("a", 5);
     rig.set("b", 5);
-    rig.reload("params: { new: true, b: 2.0, a: 2 }");
+    rig.reload("params: { new: true, b: 2.0, a: 2 }\nstates: { s: }");
     assert_eq!(
         ["a", "b", "new"].map(|name| rig.get(name)),
         [Value::Int(5), Value::Float(5.0), Value::Bool(true)]

@@ -29,6 +29,7 @@ impl<H: Host> Executor<'_, H> {
         }
         for (row, _) in rows.clone() {
             self.context.call.fired += 1;
+            self.host.taken(&self.context.cx(row.source, &Cause::of(row, event)));
             if !PLAIN && row.has(Flags::EFFECTS) {
                 mark_as_fired(self.context.reborrow(), row);
             }
