@@ -49,6 +49,7 @@ pub use events::{
 pub use feed::DemeanorAppExt;
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspection, InspectorPlugin};
+pub use loader::ChartSettings;
 pub use plugin::DemeanorPlugin;
 pub use seeds::Seeds;
 pub use sets::DemeanorSystems;

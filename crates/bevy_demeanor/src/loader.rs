@@ -3,28 +3,42 @@
 use bevy_asset::{AssetLoader, LoadContext, io::Reader};
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
-use demeanor_formats::{Format, Source};
+use demeanor_formats::{Format, ReadOptions, Source};
+use serde::{Deserialize, Serialize};
 
 use crate::ChartAsset;
+
+/// How a chart file is read, for the asset server's `with_settings` or the file's `.meta`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ChartSettings {
+    /// The encoding of text without a byte order mark, such as `gbk`. The default is UTF-8.
+    pub encoding: Option<String>,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
+}
 
 #[derive(TypePath)]
 pub(crate) struct ChartLoader;
 
 impl AssetLoader for ChartLoader {
     type Asset = ChartAsset;
-    type Settings = ();
+    type Settings = ChartSettings;
     type Error = BevyError;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        (): &(),
+        settings: &ChartSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<ChartAsset> {
         use bevy_asset::AsyncReadExt;
         let mut bytes = Vec::new();
         reader.take(demeanor_formats::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
-        let source = Source::decode(context.path().to_string(), &bytes)?;
+        let mut options = ReadOptions::default();
+        (options.encoding, options.sheet) = (settings.encoding.clone(), settings.sheet.clone());
+        let source = Source::decode_with(context.path().to_string(), &bytes, &options)?;
         let def = source.def(Format::of(context.path().path())?)?;
         #[cfg(feature = "onnx")]
         let def = with_models(def, &source, context).await?;
@@ -43,10 +57,16 @@ async fn with_models(
     source: &Source,
     context: &mut LoadContext<'_>,
 ) -> Result<demeanor::ChartDef> {
+    use demeanor_onnx::Network;
     for model in def.models().map_err(|error| source.refusal(&error))? {
         let path = context.path().resolve_embed_str(&model)?;
-        let network = demeanor_onnx::Network::from_bytes(context.read_asset_bytes(path).await?);
-        let network = network.map_err(|problem| source.error([problem.at(model.place())]))?;
+        let refuse = |problem: demeanor::Diagnostic| source.error([problem.at(model.place())]);
+        let (bytes, mut files) = (context.read_asset_bytes(&path).await?, Vec::new());
+        for name in Network::weight_files(&bytes).map_err(refuse)? {
+            let contents = context.read_asset_bytes(path.resolve_embed_str(&name)?).await?;
+            files.push((name, contents));
+        }
+        let network = Network::with_weights(&bytes, files).map_err(refuse)?;
         def.policies.insert(model.as_str(), std::sync::Arc::new(network));
     }
     Ok(def)

@@ -2,7 +2,10 @@ use std::{fmt, path::Path};
 
 use demeanor::{Diagnostic, limits};
 
-use crate::Source;
+use crate::{
+    Source,
+    characters::{advice, ascii_for},
+};
 
 /// Problems in a file. It prints as a compiler's errors do, with the lines concerned.
 #[derive(Clone)]
@@ -17,6 +20,7 @@ impl FileError {
         diagnostics.sort_by_key(|problem| problem.place);
         diagnostics.dedup();
         diagnostics.truncate(limits::DIAGNOSTICS);
+        diagnostics.iter_mut().for_each(|problem| _ = name_stand_in(problem, &source));
         Self { source: Box::new(source), diagnostics }
     }
 
@@ -44,6 +48,21 @@ impl FileError {
     pub fn render(&self, colour: bool) -> String {
         self.source.report(&self.diagnostics, colour)
     }
+}
+
+/// A wide sign in the words that an error is about is its likely cause, and is hard to see.
+fn name_stand_in(problem: &mut Diagnostic, source: &Source) -> Option<()> {
+    let place = problem.place.filter(|_| source.sheet.get().is_none())?;
+    let line = source.text().split('\n').nth((place.line as usize).checked_sub(1)?)?;
+    let mut letters =
+        line.chars().skip((place.column as usize).saturating_sub(1)).take(place.width as usize);
+    let advice = advice(letters.find(|&letter| ascii_for(letter).is_some())?);
+    problem.help = Some(match problem.help.take() {
+        Some(help) if help.contains("ASCII") || help.contains("plain space") => help,
+        Some(help) => format!("{advice}, or else: {help}"),
+        None => advice,
+    });
+    Some(())
 }
 
 impl Source {

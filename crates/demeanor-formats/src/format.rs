@@ -2,7 +2,10 @@ use std::path::Path;
 
 use demeanor::{ChartDef, Diagnostic};
 
-use crate::{FileError, MAX_FILE_BYTES, Source, document, table};
+use crate::{
+    FileError, MAX_FILE_BYTES, Source, document,
+    table::{self, Quoting},
+};
 
 /// A way to write a chart down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,18 +57,24 @@ impl Format {
     ///
     /// It is an error if the file would be too large to be read back.
     pub fn write(self, def: &ChartDef) -> Result<Vec<u8>, Diagnostic> {
-        let bytes = self.encode(def)?;
-        if self != Self::Markdown
-            && let Err(error) = Source::decode("", &bytes)
-        {
+        let (mut bytes, is_table) =
+            (self.encode(def, Quoting::WhereNeeded)?, matches!(self, Self::Csv | Self::Xlsx));
+        let read_back = |bytes: &[u8]| {
+            let source = Source::decode("", bytes)?;
+            if is_table { source.parse(self).map(drop) } else { Ok(()) }
+        };
+        if self == Self::Markdown || read_back(&bytes).is_ok() {
+            return Ok(bytes);
+        }
+        bytes = self.encode(def, Quoting::All)?;
+        read_back(&bytes).map(|()| bytes).map_err(|error| {
             let reason = error.diagnostics().first().map_or("", |it| &it.message);
             let problem = Diagnostic::new(format!("the chart could not be read back: {reason}"));
-            return Err(problem.help("keep it as `.yaml`, with templates for what states share"));
-        }
-        Ok(bytes)
+            problem.help("keep it as `.yaml`, with templates for what states share")
+        })
     }
 
-    fn encode(self, def: &ChartDef) -> Result<Vec<u8>, Diagnostic> {
+    fn encode(self, def: &ChartDef, quoting: Quoting) -> Result<Vec<u8>, Diagnostic> {
         // Indentation can take most of the room, and one line of JSON is YAML too.
         let fitted = |text: String| match text.len() {
             ..=MAX_FILE_BYTES => text.into_bytes(),
@@ -74,9 +83,9 @@ impl Format {
         match self {
             Self::Yaml => Ok(fitted(document::to_yaml(def))),
             Self::Json => Ok(fitted(document::to_json(def))),
-            Self::Csv => table::write_csv(&table::grid(def)?),
-            Self::Xlsx => table::write_workbook(&table::grid(def)?),
-            Self::Markdown => Ok(table::write_markdown(&table::grid(def)?)),
+            Self::Csv => table::write_csv(&table::grid(def, quoting)?),
+            Self::Xlsx => table::write_workbook(&table::grid(def, quoting)?),
+            Self::Markdown => Ok(table::write_markdown(&table::grid(def, quoting)?)),
             Self::Scxml | Self::Unity => {
                 Err(Diagnostic::new("this format is read, and not written")
                     .help("write `.yaml`, `.json`, `.csv`, `.xlsx` or `.md`"))

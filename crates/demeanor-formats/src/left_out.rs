@@ -15,10 +15,6 @@ pub(crate) mod csv_file {
         Sheet { flaw: Some(needs("csv")), ..Sheet::default() }
     }
 
-    pub fn has_chinese_header(_: &str) -> bool {
-        false
-    }
-
     pub fn write_csv(_: &[Vec<String>]) -> Result<Vec<u8>, Diagnostic> {
         Err(needs("csv"))
     }
@@ -47,6 +43,8 @@ pub(crate) mod scxml {
     pub fn read(_: &str) -> Result<demeanor::ChartDef, Vec<Diagnostic>> {
         Err(vec![needs("scxml")])
     }
+
+    pub use read as sketch;
 }
 
 pub(crate) mod unity {

@@ -15,6 +15,7 @@
     allow(dead_code, unused_imports, reason = "what only a format that is left out needs")
 )]
 
+mod characters;
 mod decode;
 mod document;
 mod error;
@@ -51,7 +52,7 @@ pub use source::Source;
 pub mod tooling {
     pub use crate::{
         files::{check_sheets, check_writable, overwrite},
-        read::def_of_any_size,
+        read::{unchecked_def, sketch},
         saves::save_text,
     };
 }

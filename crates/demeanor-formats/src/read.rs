@@ -2,13 +2,9 @@
 
 use std::{fs::File, io::Read, path::Path, sync::Arc};
 
-use demeanor::{Chart, ChartDef, Diagnostic};
+use demeanor::{Chart, ChartDef, Diagnostic, StateDef};
 
-use crate::{
-    FileError, Format, Source,
-    decode::{Decoded, decode},
-    document, scxml, table, unity,
-};
+use crate::{FileError, Format, Source, decode::decode, document, scxml, table, unity};
 
 /// The size past which a chart file is refused.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -20,7 +16,7 @@ pub const MAX_SAVE_BYTES: usize = 256 << 20;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// The encoding of text without a byte order mark, such as `gbk` or `big5`.
+    /// The encoding of text without a byte order mark, such as `gbk` or `big5`. The default is UTF-8.
     pub encoding: Option<String>,
     /// The sheet of a workbook.
     pub sheet: Option<String>,
@@ -39,21 +35,31 @@ impl Source {
 
     fn open_within(path: &Path, limit: usize, options: &ReadOptions) -> Result<Self, FileError> {
         let (name, bytes) = (path.display().to_string(), read_bytes(path, limit)?);
-        let source = match str::from_utf8(&bytes) {
-            // Only programs write this much, and they write UTF-8.
-            Ok(text) if text.len() > MAX_FILE_BYTES => Self::new(name, text),
-            _ => Self::decode_with(name, &bytes, options)?,
-        };
+        let source = Self::decode_within(name, &bytes, limit, options)?;
         Ok(Self { path: Some(path.to_owned()), ..source })
     }
 
-    /// Takes a file's bytes: a workbook, or text in UTF-8, UTF-16 or an encoding that is guessed.
+    /// Takes a file's bytes: a workbook, text with a byte order mark, or UTF-8.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, FileError> {
-        Self::decode_with(name.into(), bytes, &ReadOptions::default())
+        Self::decode_with(name, bytes, &ReadOptions::default())
     }
 
-    fn decode_with(name: String, bytes: &[u8], options: &ReadOptions) -> Result<Self, FileError> {
-        check_size(&name, bytes.len(), MAX_FILE_BYTES)?;
+    /// Takes a file's bytes, with options.
+    pub fn decode_with(
+        name: impl Into<String>,
+        bytes: &[u8],
+        options: &ReadOptions,
+    ) -> Result<Self, FileError> {
+        Self::decode_within(name.into(), bytes, MAX_FILE_BYTES, options)
+    }
+
+    fn decode_within(
+        name: String,
+        bytes: &[u8],
+        limit: usize,
+        options: &ReadOptions,
+    ) -> Result<Self, FileError> {
+        check_size(&name, bytes.len(), limit)?;
         let refuse = |problem| FileError::about(&name, problem);
         unity::refuse_binary(bytes).map_err(refuse)?;
         if let Some(workbook) = table::read_workbook(bytes, options.sheet.as_deref()) {
@@ -62,20 +68,28 @@ impl Source {
         } else if options.sheet.is_some() {
             return Err(refuse(Diagnostic::new("only a workbook has sheets to choose from")));
         }
-        let Decoded { text, outcome } =
-            decode(bytes, options.encoding.as_deref(), table::has_chinese_header);
+        let (text, problem) = decode(bytes, options.encoding.as_deref());
         let source = Self::new(name, &text);
-        let warning = outcome.map_err(|problem| source.error([problem]))?;
-        Ok(Self { warnings: warning.into_iter().collect(), ..source })
+        match problem {
+            Some(problem) => Err(source.error([problem])),
+            None => Ok(source),
+        }
     }
 
     /// Reads it as a chart, without compiling it.
     pub fn def(&self, format: Format) -> Result<ChartDef, FileError> {
         check_size(self.name(), self.text().len(), MAX_FILE_BYTES)?;
-        self.parse(format)
+        let def = self.parse(format)?;
+        // A file that was cut off would otherwise end every state in a reload.
+        if def.root.states.is_empty() && def.root.template.is_none() && !has_behaviour(&def.root) {
+            let problem = Diagnostic::new("the chart has no states").at(def.root.name.place());
+            let help = "check that the file is whole, or add a state, as in `states: { idle: {} }`";
+            return Err(self.error([problem.help(help)]));
+        }
+        Ok(def)
     }
 
-    fn parse(&self, format: Format) -> Result<ChartDef, FileError> {
+    pub(crate) fn parse(&self, format: Format) -> Result<ChartDef, FileError> {
         let def = match format {
             _ if let Some(sheet) = self.sheet.get() => table::read(sheet),
             Format::Yaml | Format::Json => document::read(self.text()),
@@ -103,8 +117,29 @@ impl Source {
     }
 }
 
-/// Reads the chart in a recording's `reload` line, which a program may have built.
-pub fn def_of_any_size(source: &Source, format: Format) -> Result<ChartDef, FileError> {
+/// A root alone can be a chart, such as one that is all a behaviour tree.
+fn has_behaviour(root: &StateDef) -> bool {
+    root.tree.is_some()
+        || root.enter.is_some()
+        || root.clip.is_some()
+        || !root.transitions.is_empty()
+}
+
+/// Reads as much of a chart as a diagram needs. What keeps an SCXML file from running is a warning.
+pub fn sketch(source: &Source, format: Format) -> Result<ChartDef, FileError> {
+    match source.chart(format) {
+        Err(error) if format == Format::Scxml => {
+            let mut def = scxml::sketch(source.text()).map_err(|_| error.clone())?;
+            def.warnings = error.diagnostics().iter().cloned().map(Diagnostic::warning).collect();
+            Ok(def)
+        }
+        _ => source.def(format),
+    }
+}
+
+/// Reads what a program has built, such as an edit or the chart in a recording. It may be of any
+/// size, and have no states.
+pub fn unchecked_def(source: &Source, format: Format) -> Result<ChartDef, FileError> {
     source.parse(format)
 }
 

@@ -5,7 +5,7 @@ use std::{
 
 use demeanor::{Diagnostic, Place};
 
-use crate::{render::render, table::Sheet};
+use crate::{characters::composed, render::render, table::Sheet};
 
 /// A file's contents, and the name that errors call it by.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         // DOS tools end a file with Ctrl-Z.
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-        let text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        let text = composed(text).replace("\r\n", "\n").replace('\r', "\n").into();
         Self { name: name.into(), text, path: None, sheet: Arc::default(), warnings: Vec::new() }
     }
 
@@ -33,7 +33,7 @@ impl Source {
         &self.name
     }
 
-    /// The text, with `\n` line ends. A workbook has none.
+    /// The text, with `\n` line ends and composed accents. A workbook has none.
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -39,7 +39,6 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("%YAML 1.2\n---\n{text}...\n").into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         "{\n\t\"states\":{\"\\u5de1逻\":{\"transitions\":[{\"after\":\"1s\",\"to\":\"巡逻\"}]}}\n}"
             .into(),
     ];

@@ -16,7 +16,7 @@ fn start(body: &str) -> Result<Machine, FileError> {
 fn data_gets_the_types_that_its_values_need() {
     let machine = start(
         r#"<datamodel>
-            <data id="count"/> <data id="half" expr="3"/> <data id="copy"/> <data id="ok"/>
+            <data id="count" expr="0"/> <data id="half" expr="3"/> <data id="copy"/> <data id="ok"/>
             <data id="not" expr="half * 2"/> <data id="$big" expr="3000000000"/>
         </datamodel>
         <state id="s"><ed:layout x="1"/><onentry>
@@ -32,6 +32,48 @@ fn data_gets_the_types_that_its_values_need() {
     assert_eq!(
         values,
         [Value::Int(3), 1.5.into(), 1.6.into(), true.into(), 6.0.into(), 3e9.into()]
+    );
+}
+
+fn compute(start: &str, value: &str, cond: &str) -> String {
+    format!(
+        "<datamodel><data id='x' expr='{start}'/></datamodel><state id='s'><onentry><assign location='x' expr='{value}'/></onentry>\
+        <transition cond='{cond}' target='pass'/></state><state id='pass'/>"
+    )
+}
+
+#[test]
+fn expressions_mean_what_they_do_in_ecmascript() {
+    for (first, value, cond) in [
+        ("2", "x", "x &amp;&amp; !(x - 2) || false"),
+        ("0", "x / x", "!x"),
+        ("0", "5 % x", "!(x == 0)"),
+        ("65536", "x * x", "x / 65536 == 65536"),
+        ("-2", "Math.pow(2, x)", "x == .25"),
+        ("1", "-(x - 3) * (2 + x) - (1 - 2)", "x == 7 == true"),
+        ("true", "!x == false", "x &amp;&amp; In(s)"),
+    ] {
+        assert!(start(&compute(first, value, cond)).unwrap().is_in("pass"), "{value}; {cond}");
+    }
+}
+
+#[test]
+fn what_editors_add_is_passed_over() {
+    let text = r#"<!DOCTYPE scxml [<!ENTITY end "pass">]>
+        <scxml xmlns="http://www.w3.org/2005/07/scxml" xmlns:qt="urn:qt" datamodel="cplusplus:Model:model.h" binding="late">
+        <state id="s"><initial><qt:editorinfo/><transition event="" target="t"><qt:editorinfo/></transition></initial>
+        <qt:meta><datamodel><data id="x"/></datamodel></qt:meta><onentry><qt:beep/><raise event="e"><qt:editorinfo/></raise></onentry>
+        <state id="t"><transition event="e" cond="" target="&end;"/></state></state><final id="pass"/></scxml>"#;
+    let chart = Source::new("chart", text).chart(Format::Scxml).unwrap();
+    assert_eq!((chart.params().count(), chart.def().warnings.len()), (0, 1));
+    let mut machine = Machine::new(chart);
+    machine.start(&mut ()).unwrap();
+    assert!(machine.is_in("pass"));
+
+    let tree = Source::new("tree", "<root><BehaviorTree><Sequence/></BehaviorTree></root>")
+        .def(Format::Scxml);
+    assert!(
+        matches!(tree.unwrap_err().diagnostics(), [only] if only.message.contains("BehaviorTree.CPP"))
     );
 }
 
@@ -56,7 +98,14 @@ fn what_would_mean_something_else_is_refused_by_name_and_line() {
         (entry("<send event='e' target='#_parent'/>"), "`#_parent`"),
         (entry("<send event='e' delayexpr='x'/>"), "`delayexpr`"),
         (entry("<log expr='x++'/>"), "assigns"),
-        (entry("<ed:beep/>"), "`<beep>`"),
+        (compute("2147483647", "x + 1", "x - 2147483647 == 1"), "overflows"),
+        (compute("0.1", "x + 0.2", "x == 0.3"), "rounded"),
+        (compute("010", "x", "true"), "the number `010`"),
+        (
+            "<datamodel><data id='x'/></datamodel><state><transition cond='x == 0'/></state>"
+                .to_owned(),
+            "`undefined`",
+        ),
         (format!("{}{}", "<state>".repeat(50_000), "</state>".repeat(50_000)), "32 levels"),
         (
             entry(&format!("{}{}", "<if cond='true'>".repeat(5000), "</if>".repeat(5000))),

@@ -66,23 +66,20 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn a_tiny_chinese_table_is_known_by_its_header_and_other_text_is_guessed_with_a_warning() {
-    for (encoding, text) in [
-        (encoding_rs::GBK, "现态,事件,次态\n站,走,行\n行,停,站"),
-        (encoding_rs::BIG5, "現態,事件,次態\n站,走,行\n行,停,站"),
-    ] {
-        assert_eq!(read(encoding.encode(text).0), read(text));
+fn text_that_is_not_utf_8_needs_its_encoding_named() {
+    let text = "现态,事件,次态\n站,走,行\n行,停,站";
+    let unmarked = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (encoding, bytes) in
+        [("GBK", encoding_rs::GBK.encode(text).0.to_vec()), ("utf-16", unmarked)]
+    {
+        assert!(
+            refusal(&bytes).contains("not UTF-8 text") && refusal(&bytes).contains("--encoding")
+        );
+        let mut options = ReadOptions::default();
+        options.encoding = Some(encoding.to_owned());
+        let source = Source::decode_with("test.csv", &bytes, &options).unwrap();
+        assert_eq!(source.def(Format::Csv).unwrap(), read(text).0);
     }
-    let chart =
-        "states:\n  待机状态: { transitions: [{ on: 发现敌人, to: 追击敌人 }] }\n  追击敌人:";
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("chart.yaml");
-    std::fs::write(&path, encoding_rs::GBK.encode(chart).0).unwrap();
-    let guessed = demeanor_formats::read(&path).unwrap();
-    assert_eq!((&guessed.root, guessed.warnings.len()), (&yaml(chart).root, 1));
-    let mut options = ReadOptions::default();
-    options.encoding = Some("GBK".to_owned());
-    assert_eq!(Source::open_with(&path, &options).unwrap().def(Format::Yaml).unwrap(), yaml(chart));
 }
 
 #[test]
@@ -168,7 +165,6 @@ fn words_that_designers_use_are_not_taken_for_names() {
     let chart =
         "states: { shut: { transitions: [{ on: lock, to: shut }, { on: unlock, to: shut }] } }";
     assert_eq!(read("state,lock,unlock\nshut,shut,shut").0, yaml(chart));
-    assert_eq!(read("state,on\nalive/rush,\nrush,\nAlive,").1.len(), 2);
 
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet();
@@ -233,6 +229,37 @@ fn awkward_text_survives_and_no_cell_becomes_a_formula() {
 }
 
 #[test]
+fn a_number_means_what_its_format_shows() {
+    let shown = |number: f64, format: &str| {
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet().write_row(0, 0, ["state", "lock"]).unwrap();
+        sheet
+            .write(1, 0, "a")
+            .unwrap()
+            .write_with_format(1, 1, number, &Style::new().set_num_format(format))
+            .unwrap();
+        let def =
+            Source::decode("test", &workbook.save_to_buffer().unwrap()).unwrap().def(Format::Xlsx);
+        def.map_or_else(
+            |error| error.diagnostics()[0].message.clone(),
+            |def| def.root.states[0].lock.as_ref().unwrap().to_string(),
+        )
+    };
+    for (number, format, expected) in [
+        (0.8, "0.0%", "80%"),
+        (80.0, r"0\%", "80%"),
+        (250.0, r"0\ \m\s", "250ms"),
+        (2500.0, "0.0,\" s\"", "2.5s"),
+        (2.0, "General\" min\"", "2 * 60"),
+        (1500.0, "#,##0_);[Red](#,##0)", "1500"),
+        (0.25, "0.00E+00", "0.25"),
+        (2.0, "0\" frames\"", "this cell shows the unit `frames`, which a chart does not have"),
+    ] {
+        assert_eq!(shown(number, format), expected, "{format}");
+    }
+}
+
+#[test]
 fn a_workbook_is_read_as_it_is_shown() {
     let mut workbook = Workbook::new();
     workbook.add_worksheet().set_name("Read me").unwrap().write(0, 0, "Hello").unwrap();
@@ -249,7 +276,7 @@ fn a_workbook_is_read_as_it_is_shown() {
     sheet.write(4, 1, Formula::new("=0.1+0.2").set_result("0.30000000000000004")).unwrap();
     sheet.write_with_format(5, 7, 250, &Style::new().set_num_format("0\" ms\"")).unwrap();
     sheet.write(4, 3, true).unwrap().write(5, 0, 7).unwrap();
-    sheet.write(4, 6, Formula::new("=shout").set_result("#NAME?")).unwrap();
+    sheet.write(4, 6, "=shout").unwrap();
     let chart = "
         clips: { Idle: { length: 1s } }
         states:
@@ -261,7 +288,15 @@ fn a_workbook_is_read_as_it_is_shown() {
     let date = ExcelDateTime::from_ymd(2026, 1, 2).unwrap();
     let sheet = workbook.worksheet_from_index(1).unwrap();
     sheet.write_with_format(5, 1, date, &Style::new().set_num_format("d-mmm")).unwrap();
+    sheet.write_with_format(5, 2, "idle", &Style::new().set_font_strikethrough()).unwrap();
+    sheet.write(5, 3, Formula::new("=1>0")).unwrap();
     let bytes = workbook.save_to_buffer().unwrap();
-    assert!(refusal(&bytes).contains("sheet `Enemy`, row 6, column B: this cell holds a date"));
+    for cause in [
+        "sheet `Enemy`, row 6, column B: this cell holds a date",
+        "struck through",
+        "never calculated",
+    ] {
+        assert!(refusal(&bytes).contains(cause), "{}", refusal(&bytes));
+    }
     assert!(refusal(&bytes[..bytes.len() / 2]).contains("cannot read the workbook"));
 }

@@ -77,6 +77,22 @@ fn a_model_is_loaded_from_beside_its_chart() {
 }
 
 #[test]
+fn weights_beside_a_model_and_a_named_encoding_are_read() {
+    let mut app = app_in("../demeanor-cli/tests/cli/inputs".as_ref(), DemeanorPlugin::default());
+    let server = app.world().resource::<AssetServer>().clone();
+    let in_gbk = |settings: &mut bevy_demeanor::ChartSettings| settings.encoding = Some("gbk".into());
+    let charts = [
+        (server.load("external.yaml"), "think"),
+        (server.load_builder().with_settings(in_gbk).load("declared-gbk.scxml"), "关闭"),
+    ];
+    for (chart, state) in charts {
+        let entity = app.world_mut().spawn(Agent::new(chart)).id();
+        until(&mut app, |app| agent(app, entity).machine().is_some());
+        assert!(agent(&mut app, entity).machine().unwrap().chart().state(state).is_ok());
+    }
+}
+
+#[test]
 fn what_is_asked_after_a_change_of_chart_waits_for_it() {
     let mut app = crate::app();
     let old = chart(&mut app, "states: { idle: , rest: }");

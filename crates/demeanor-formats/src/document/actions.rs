@@ -11,7 +11,7 @@ use super::{
     common::{LOOSE, NAME, table},
     form::{
         Definitions, Form,
-        Scalar::{Loose, Name},
+        Scalar::{Free, Loose, Name},
         Several::{self, OneOrList},
     },
     record::{Keys, Record, Visitor},
@@ -25,7 +25,7 @@ impl Record for SendDef {
     const REQUIRED: &[&str] = &["send"];
 
     fn keys(&mut self, v: &mut impl Visitor) {
-        v.key("send", &mut self.event, Name, "An event for this machine.");
+        v.key("send", &mut self.event, Free, "An event for this machine.");
         v.key("data", &mut self.data, table(Loose), "An expression for each field to set.");
         v.key("after", &mut self.after, LOOSE, "The delay.");
         v.key("id", &mut self.id, NAME, "A name to cancel it by.");
@@ -65,7 +65,7 @@ impl Form for Action {
 
     fn read(&self, node: &Node, problems: &mut Problems) -> ActionDef {
         let Content::Map(pairs) = &node.content else {
-            return ActionDef::Line(Name.read(node, problems));
+            return ActionDef::Line(Free.read(node, problems));
         };
         let kinds = ["send", "cancel", "if"];
         match pairs.iter().map(|(key, _)| key.as_str()).find(|key| kinds.contains(key)) {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Content, Node};
+use crate::characters::ascii_for;
 
 const LINE: usize = 100;
 
@@ -110,7 +111,8 @@ fn flow(node: &Node, most: usize) -> String {
 
 /// Text, in quotes unless YAML 1.2 can only read it as that text.
 fn word(text: &str) -> String {
-    let is_safe = |c: char| c.is_alphanumeric() || " _-./()<>=+*%$!&|".contains(c);
+    let is_safe =
+        |c: char| c.is_alphanumeric() && ascii_for(c).is_none() || " _-./()<>=+*%$!&".contains(c);
     let is_other_type = ["true", "false", "null"].contains(&text.to_lowercase().as_str())
         || text.parse::<f64>().is_ok()
         || text.starts_with("0x")
@@ -133,7 +135,8 @@ pub(crate) fn printable(json: &str) -> String {
 }
 
 fn is_unprintable(c: char) -> bool {
-    c.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c)
+    let is_unseen = ascii_for(c).is_some_and(|ascii| ascii.trim().is_empty());
+    c.is_control() || is_unseen || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c)
 }
 
 fn escape(text: &str, needs_it: impl Fn(char) -> bool) -> String {

@@ -3,7 +3,7 @@
 use demeanor::{Diagnostic, def::Text};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Content, Node, Problems};
+use super::{Content, Node, Problems, typing};
 
 /// The schemas of the records, by name, so that they can refer to each other.
 pub(super) type Definitions = Map<String, Json>;
@@ -24,6 +24,8 @@ pub(super) trait Form {
 #[derive(Clone, Copy)]
 pub(super) enum Scalar {
     Name,
+    /// An event or an action. It needs no declaration, so a list that was mistyped would pass for one.
+    Free,
     /// An expression, a duration or a value, which may be a bare number or bool.
     Loose,
     Flag,
@@ -36,6 +38,9 @@ impl Form for Scalar {
     fn read(&self, node: &Node, problems: &mut Problems) -> Text {
         match &node.content {
             Content::Scalar { text, is_bare } if !(text.is_empty() && *is_bare) => {
+                if let (Self::Free, Err(problem)) = (self, typing::check_single(node)) {
+                    problems.push(problem);
+                }
                 Text::new(&**text, node.place)
             }
             _ => {
@@ -57,7 +62,9 @@ impl Form for Scalar {
     fn schema(&self, _: &mut Definitions) -> Json {
         let argument = json!({ "type": "string", "pattern": "\\$" });
         match self {
-            Self::Name | Self::Loose => json!({ "type": ["string", "number", "boolean"] }),
+            Self::Name | Self::Free | Self::Loose => {
+                json!({ "type": ["string", "number", "boolean"] })
+            }
             Self::Flag => json!({ "anyOf": [{ "type": "boolean" }, argument] }),
             Self::OneOf(words) => json!({ "anyOf": [{ "enum": words }, argument] }),
         }

@@ -12,8 +12,8 @@ use super::{
     decisions::{TreeNode, pick},
     form::{
         ByName, Form, Only, Optional,
-        Scalar::{Loose, Name, OneOf},
-        Several::{List, OneOrList},
+        Scalar::{Free, Loose, Name, OneOf},
+        Several::{List, OneOrList, OneOrMore},
         ShortOrLong,
     },
     record::{Keys, Record, Visitor},
@@ -114,7 +114,7 @@ impl Record for TransitionDef {
     const NAME: &str = "transition";
 
     fn keys(&mut self, v: &mut impl Visitor) {
-        v.key("on", &mut self.on, NAMES, "An event or a list. Without it, the transition is checked all the time.");
+        v.key("on", &mut self.on, OneOrMore(Free), "An event or a list. Without it, the transition is checked all the time.");
         v.key("listen", &mut self.listen, FLAG, "Runs on every delivery of the event, without competing or consuming it.");
         v.key("if", &mut self.guard, LOOSE, "A condition that has to hold.");
         v.key("after", &mut self.after, LOOSE, "Opens this long after the state was entered.");

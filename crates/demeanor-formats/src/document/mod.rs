@@ -13,12 +13,13 @@ mod keys;
 mod node;
 mod parse;
 mod record;
+mod typing;
 
 use demeanor::{ChartDef, Diagnostic, Place, StateDef, def::TransitionDef};
 pub(crate) use emit::{quoted, write_inline};
 use form::{Definitions, Form};
 pub(crate) use node::{Content, Node};
-use parse::Repeats;
+use parse::Author;
 use record::Keys;
 use serde_json::json;
 
@@ -26,9 +27,31 @@ use crate::problems::Problems;
 
 pub(crate) fn read(text: &str) -> Result<ChartDef, Vec<Diagnostic>> {
     let mut problems = Problems::default();
-    let def = parse::parse(text, Repeats::Refused, &mut problems)
-        .map(|node| read_node(&node, &mut problems));
-    problems.or(def.unwrap_or_default())
+    let node = parse::parse(text, Author::Person, &mut problems);
+    // A slip in the text would show again as a wrong key.
+    let def = problems.check().and_then(|()| {
+        let def = node.as_ref().map(|node| read_node(node, &mut problems));
+        problems.or(def.unwrap_or_default())
+    });
+    def.map_err(|problems| {
+        if !text.contains("createMachine(") && !node.as_ref().is_some_and(is_xstate) {
+            return problems;
+        }
+        let problem = Diagnostic::new("this is an XState machine, which is not read");
+        let help =
+            "write each state's `on` as a list of `transitions`, as in `- { on: hit, to: dead }`";
+        vec![problem.at(problems[0].place).help(help)]
+    })
+}
+
+fn is_xstate(state: &Node) -> bool {
+    let has_map = |key| state.get(key).is_some_and(|it| !it.pairs().is_empty());
+    has_map("on")
+        || has_map("after")
+        || ["always", "invoke", "onDone"].iter().any(|key| state.get(key).is_some())
+        || state
+            .get("states")
+            .is_some_and(|states| states.pairs().iter().any(|(_, it)| is_xstate(it)))
 }
 
 pub(crate) fn read_node(node: &Node, problems: &mut Problems) -> ChartDef {
@@ -38,7 +61,7 @@ pub(crate) fn read_node(node: &Node, problems: &mut Problems) -> ChartDef {
 /// Parses a value that stands inside another format, such as in a cell.
 pub(crate) fn read_inline(text: &str, place: Option<Place>, problems: &mut Problems) -> Node {
     let mut own = Problems::default();
-    let node = parse::parse(text, Repeats::Refused, &mut own)
+    let node = parse::parse(text, Author::Person, &mut own)
         .unwrap_or_else(|| Node::new(Content::List([].into())));
     own.or(()).err().into_iter().flatten().for_each(|problem| problems.push(problem.at(place)));
     node.at(place)
@@ -47,7 +70,7 @@ pub(crate) fn read_inline(text: &str, place: Option<Place>, problems: &mut Probl
 /// Parses YAML that another program wrote, which may repeat a key.
 pub(crate) fn read_foreign(text: &str) -> Result<Node, Diagnostic> {
     let mut problems = Problems::default();
-    let node = parse::parse(text, Repeats::Kept, &mut problems);
+    let node = parse::parse(text, Author::Program, &mut problems);
     problems
         .or(node.unwrap_or_else(|| Node::new(Content::Map([].into()))))
         .map_err(|mut all| all.remove(0))

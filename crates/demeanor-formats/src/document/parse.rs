@@ -1,11 +1,15 @@
 //! Parses YAML, and so JSON, into nodes.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
 
 use demeanor::{Diagnostic, Place, def::Text, limits};
 use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput, options};
 
-use super::{Content, Node, Problems};
+use super::{Content, Node, Problems, typing};
+use crate::characters::{composed, visible};
 
 /// Room for the deepest states and `if` actions that the engine takes, at two levels each.
 const DEEPEST: usize = 2 * (limits::STATE_DEPTH + limits::EXPRESSION_DEPTH) + 8;
@@ -14,20 +18,28 @@ const DEEPEST: usize = 2 * (limits::STATE_DEPTH + limits::EXPRESSION_DEPTH) + 8;
 const ALIAS_BYTES: usize = 64 << 20;
 const NODE_BYTES: usize = 64;
 
-/// What becomes of a key that is repeated.
 #[derive(PartialEq)]
-pub(super) enum Repeats {
-    Refused,
-    Kept,
+pub(super) enum Author {
+    /// Whose slips are looked for.
+    Person,
+    /// Whose text is taken as it is, repeated keys too.
+    Program,
 }
 
 /// Gives `None` if the text is too broken to read on.
-pub(super) fn parse(text: &str, repeats: Repeats, problems: &mut Problems) -> Option<Node> {
+pub(super) fn parse(text: &str, author: Author, problems: &mut Problems) -> Option<Node> {
+    let spaced;
+    let text = if author == Author::Person && !text.is_ascii() {
+        spaced = typing::with_plain_spaces(text).map_err(|problem| problems.push(problem)).ok()?;
+        &spaced
+    } else {
+        text
+    };
     // JSON, unlike YAML, has no way to announce a long key.
     let events =
         Parser::new_from_str_with_options(text, options! { simple_key_max_lookahead: 1 << 16 });
     let mut tree =
-        TreeBuilder { text, events, anchors: HashMap::new(), aliased: 0, repeats, problems };
+        TreeBuilder { text, events, anchors: HashMap::new(), aliased: 0, author, problems };
     let outcome = tree.document();
     outcome.map_err(|problem| problems.push(problem)).ok()
 }
@@ -45,7 +57,7 @@ struct TreeBuilder<'a, 'p> {
     events: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Measured>,
     aliased: usize,
-    repeats: Repeats,
+    author: Author,
     problems: &'p mut Problems,
 }
 
@@ -57,7 +69,7 @@ impl<'a> TreeBuilder<'a, '_> {
             match self.next()? {
                 (Event::StreamEnd { .. }, _) => break,
                 (event, span) if event.is_node() => {
-                    let node = self.node(event, span, 0)?.node;
+                    let node = self.node(event, span, 0, false)?.node;
                     if !node.is_null() && document.replace(node).is_some() {
                         let problem =
                             Diagnostic::new("a second document starts here").at(place(span));
@@ -78,7 +90,13 @@ impl<'a> TreeBuilder<'a, '_> {
         }
     }
 
-    fn node(&mut self, event: Event, span: Span, depth: usize) -> Result<Measured, Diagnostic> {
+    fn node(
+        &mut self,
+        event: Event,
+        span: Span,
+        depth: usize,
+        is_key: bool,
+    ) -> Result<Measured, Diagnostic> {
         let anchor = event.anchor_id();
         if let Some(tag) = event.tag().filter(|tag| !tag.is_yaml_core_schema()) {
             let problem = Diagnostic::new(format!("YAML reads `{}` as a tag", tag.original()));
@@ -99,28 +117,54 @@ impl<'a> TreeBuilder<'a, '_> {
                 let text = if is_omitted { "" } else { &value };
                 measured.bytes += text.len();
                 measured.node.place = Some(scalar_place(span, style));
-                measured.node.content = Content::Scalar {
-                    text: text.into(),
-                    is_bare: matches!(style, ScalarStyle::Plain { .. }) && !is_text,
+                let is_bare = matches!(style, ScalarStyle::Plain { .. }) && !is_text;
+                let text = match self.author {
+                    Author::Program => text.into(),
+                    Author::Person if is_bare => self.bare(text, span, is_key),
+                    Author::Person => composed(text).into(),
                 };
+                measured.node.content = Content::Scalar { text, is_bare };
             }
             Event::MappingStart { .. } => {
-                let children = self.children(&mut measured, depth)?;
+                let children = self.children(&mut measured, depth, true)?;
                 measured.node.content = Content::Map(self.pairs(children).into());
             }
-            _ => measured.node.content = Content::List(self.children(&mut measured, depth)?.into()),
+            _ => {
+                measured.node.content =
+                    Content::List(self.children(&mut measured, depth, false)?.into())
+            }
         }
         self.anchors.extend(anchor.map(|anchor| (anchor, measured.clone())));
         Ok(measured)
     }
 
-    fn children(&mut self, parent: &mut Measured, depth: usize) -> Result<Vec<Node>, Diagnostic> {
+    fn bare(&mut self, text: &str, span: Span, is_key: bool) -> Rc<str> {
+        let rest = span.end.byte_offset().and_then(|end| self.text.get(end..)).unwrap_or(":");
+        let text = visible(text);
+        if let Err(problem) =
+            typing::check_bare(&text, is_key && !rest.trim_start().starts_with(':'))
+        {
+            self.problems.push(problem.at(place(span)));
+        } else if is_key && text == "<<" {
+            let problem = Diagnostic::new("`<<` merges nothing in YAML 1.2").at(place(span));
+            self.problems.push(problem.help("share keys and states with `templates` and `use`"));
+        }
+        text.into()
+    }
+
+    fn children(
+        &mut self,
+        parent: &mut Measured,
+        depth: usize,
+        is_map: bool,
+    ) -> Result<Vec<Node>, Diagnostic> {
         let mut children = Vec::new();
         loop {
             match self.next()? {
                 (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _) => return Ok(children),
                 (event, span) if event.is_node() => {
-                    let child = self.node(event, span, depth + 1)?;
+                    let child =
+                        self.node(event, span, depth + 1, is_map && children.len() % 2 == 0)?;
                     parent.bytes += child.bytes;
                     parent.height = parent.height.max(child.height + 1);
                     children.push(child.node);
@@ -137,7 +181,7 @@ impl<'a> TreeBuilder<'a, '_> {
                 self.problems.push(key.problem("a key").help("put a name with brackets in quotes"));
                 continue;
             };
-            if !seen.insert(text) && self.repeats == Repeats::Refused {
+            if !seen.insert(text) && self.author == Author::Person {
                 let problem =
                     Diagnostic::new(format!("the key `{text}` is repeated")).at(key.place);
                 self.problems.push(problem.help("remove one of the two, or rename it"));
@@ -173,6 +217,9 @@ impl<'a> TreeBuilder<'a, '_> {
 
     fn explain(&self, error: &ScanError) -> Diagnostic {
         let marker = *error.marker();
+        if let Some(problem) = typing::blame(self.text, place(Span::empty(marker))) {
+            return problem;
+        }
         let line = self.text.lines().nth(marker.line().saturating_sub(1)).unwrap_or_default();
         let negation = line
             .split_once(": !")

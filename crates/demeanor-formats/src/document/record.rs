@@ -127,7 +127,6 @@ fn unknown_key(record: &str, key: &Text, value: &Node, known: &[&str]) -> Diagno
         .find(|(other, meant)| key.trim_end_matches('s') == *other && known.contains(meant));
     match meant {
         Some((_, meant)) => problem.help(format!("did you mean `{meant}`?")),
-        None if key.as_str() == "<<" => problem.help("share keys with `templates` and `use`"),
         None if key.contains(':') => problem.help("put a space after the colon"),
         None if !has_guess && value.is_null() && known.contains(&"states") => {
             problem.help("a child state goes under `states`")

@@ -7,7 +7,7 @@ use demeanor::{
 };
 use roxmltree::Node;
 
-use super::{Reader, expression, name};
+use super::{Reader, name, syntax, types::Types};
 
 const OWN_PROCESSOR: [&str; 2] = ["scxml", "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"];
 
@@ -17,7 +17,17 @@ impl Reader<'_> {
     }
 
     fn action(&mut self, node: Node, depth: usize) -> Option<ActionDef> {
-        match name(node).unwrap_or_default() {
+        let Some(element) = name(node) else {
+            self.pass_over(node);
+            return None;
+        };
+        match element {
+            "assign" | "script" | "foreach" | "send" if self.sketched.is_some() => {
+                let subject = node.attribute("location").or(node.attribute("event"));
+                let words =
+                    subject.map_or(format!("<{element}>"), |it| format!("<{element} {it}>"));
+                return Some(ActionDef::Line(Text::new(words, self.place(node))));
+            }
             "if" => return self.branch(node, depth),
             "raise" | "send" | "cancel" | "assign" | "log" => self.refuse_children(node),
             _ => {
@@ -41,7 +51,7 @@ impl Reader<'_> {
             }
             _ => {
                 self.allow(node, &["label", "expr"]);
-                if self.attribute(node, "expr").is_some_and(|text| expression::assigns(&text)) {
+                if self.attribute(node, "expr").is_some_and(|text| syntax::assigns(&text)) {
                     self.refuse(node, "a `<log>` that assigns is not supported", "use `<assign>`");
                 }
                 None
@@ -49,8 +59,27 @@ impl Reader<'_> {
         }
     }
 
+    /// An editor's note is nothing to run, but another processor's action would be.
+    fn pass_over(&mut self, node: Node) {
+        let (element, uri) =
+            (node.tag_name().name(), node.tag_name().namespace().unwrap_or_default());
+        let is_note = ["editor", "layout", "geometry", "viz", "2015/02/scxml-ext"]
+            .iter()
+            .any(|it| uri.contains(it) || element.contains(it));
+        if !is_note {
+            let warning = Diagnostic::new(format!(
+                "`<{element}>` is of another namespace, and does nothing here"
+            ));
+            self.problems.warn(warning.at(self.place(node)));
+        }
+    }
+
     pub(super) fn assignment(&mut self, location: &Text, value: &Text) -> ActionDef {
-        let line = format!("{} = {}", self.expression(location), self.expression(value));
+        let line = format!(
+            "{} = {}",
+            self.translate(location, Types::value),
+            self.translate(value, Types::value)
+        );
         ActionDef::Line(Text::new(line, value.place()))
     }
 
@@ -133,7 +162,7 @@ impl Reader<'_> {
     fn condition(&mut self, node: Node) -> Text {
         self.allow(node, &["cond"]);
         let cond = self.required(node, "cond");
-        self.expression(&cond)
+        self.guard(&cond)
     }
 }
 

@@ -2,44 +2,94 @@
 
 mod actions;
 mod data;
-mod expression;
 mod places;
 mod states;
+mod syntax;
+mod trial;
+mod types;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use demeanor::{ChartDef, Diagnostic, Place, def::Text, limits};
+use demeanor::{
+    ChartDef, Diagnostic, Place,
+    def::{Text, VariableDef},
+    limits,
+};
 use places::Places;
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
+use types::Types;
 
 use crate::problems::Problems;
 
 const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
 
 pub(crate) fn read(text: &str) -> Result<ChartDef, Vec<Diagnostic>> {
+    read_as(text, false)
+}
+
+/// The states and transitions, for a diagram of a document that cannot run. Each condition is a
+/// parameter with its words as a name.
+pub(crate) fn sketch(text: &str) -> Result<ChartDef, Vec<Diagnostic>> {
+    read_as(text, true)
+}
+
+fn read_as(text: &str, is_sketch: bool) -> Result<ChartDef, Vec<Diagnostic>> {
     check_namespaces(text)?;
-    let document = Document::parse(text).map_err(|error| {
+    check_doctype(text).map_err(|problem| vec![problem])?;
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options).map_err(|error| {
         let place = Place { line: error.pos().row, column: error.pos().col, width: 1 };
         let message = error.to_string().replace(&format!(" at {}", error.pos()), "");
         let help = "check the tags and quotes; inside an attribute, write `&lt;` and `&amp;`";
         vec![Diagnostic::new(format!("this is not readable XML: {message}")).at(place).help(help)]
     })?;
     let root = document.root_element();
-    let mut reader =
-        Reader { places: Places::new(text), ids: HashSet::new(), problems: Problems::default() };
+    let (ids, types, problems) = Default::default();
+    let sketched = is_sketch.then(BTreeSet::new);
+    let mut reader = Reader { places: Places::new(text), ids, types, sketched, problems };
+    reader.check_kind(root);
+    reader.problems.check()?;
+
     let mut def = ChartDef::default();
-    if name(root) == Some("scxml") {
-        def.name = reader.attribute(root, "name");
-        def.root = reader.state(root, 0);
-        reader.data(root, &mut def);
-    } else {
-        reader.refuse(
-            root,
-            "the document is not `<scxml>`",
-            &format!("its namespace is `{NAMESPACE}`"),
-        );
+    def.name = reader.attribute(root, "name");
+    reader.choose_types(root);
+    def.root = reader.state(root, 0);
+    if let Some(conditions) = reader.sketched {
+        def.params.extend(conditions.into_iter().map(|name| {
+            let mut param = VariableDef::default();
+            (param.name, param.default) = (name.into(), Some("false".into()));
+            param
+        }));
+        return Ok(def);
     }
+    reader.data(root, &mut def);
+    def.warnings = reader.problems.take_warnings();
     reader.problems.or(def)
+}
+
+/// The XML parser expands entities, and passes over what else a `DOCTYPE` declares.
+fn check_doctype(text: &str) -> Result<(), Diagnostic> {
+    const MOST_EXPANDED: usize = 256 << 20;
+    /// The parser follows this many references from one.
+    const MOST_NESTED: usize = 255;
+    let declarations = text.split_once("<!DOCTYPE").map_or("", |(_, rest)| rest);
+    let entities = declarations.rfind("<!ENTITY").map_or(0, |last| {
+        last + declarations[last..].find("<scxml").unwrap_or(declarations.len() - last)
+    });
+    if declarations.contains("<!ATTLIST") {
+        Err(Diagnostic::new("`<!ATTLIST>` is not supported")
+            .help("write the attributes on their elements"))
+    } else if entities.saturating_mul(text.matches('&').count()).saturating_mul(MOST_NESTED)
+        > MOST_EXPANDED
+    {
+        let message = format!(
+            "entities could grow the document past the limit of {} MiB",
+            MOST_EXPANDED >> 20
+        );
+        Err(Diagnostic::new(message).help("write out what they stand for"))
+    } else {
+        Ok(())
+    }
 }
 
 /// The XML parser compares each prefix with all the others.
@@ -57,6 +107,9 @@ fn check_namespaces(text: &str) -> Result<(), Vec<Diagnostic>> {
 struct Reader<'a> {
     places: Places<'a>,
     ids: HashSet<String>,
+    types: Types<'a>,
+    /// In a sketch, the conditions so far.
+    sketched: Option<BTreeSet<String>>,
     problems: Problems,
 }
 
@@ -67,11 +120,34 @@ fn name<'a>(node: Node<'a, '_>) -> Option<&'a str> {
     is_ours.then(|| node.tag_name().name())
 }
 
+/// Editors write an empty attribute for one that was cleared.
+fn attributes<'a, 'i>(node: Node<'a, 'i>) -> impl Iterator<Item = roxmltree::Attribute<'a, 'i>> {
+    node.attributes().filter(|it| it.namespace().is_none() && !it.value().trim().is_empty())
+}
+
 fn elements<'a, 'i>(node: Node<'a, 'i>) -> impl Iterator<Item = (&'a str, Node<'a, 'i>)> {
     node.children().filter_map(|child| Some((name(child)?, child)))
 }
 
 impl Reader<'_> {
+    fn check_kind(&mut self, root: Node) {
+        let is_named = |node: &Node, name: &str| node.tag_name().name() == name;
+        let is_include =
+            |node: &Node| node.tag_name().namespace() == Some("http://www.w3.org/2001/XInclude");
+        if root.children().chain([root]).any(|it| is_named(&it, "BehaviorTree")) {
+            let help = "write the tree under a state's `tree` key, in YAML";
+            self.refuse(root, "this is a BehaviorTree.CPP file, which is not read", help);
+        } else if name(root) != Some("scxml") {
+            self.refuse(
+                root,
+                "the document is not `<scxml>`",
+                &format!("its namespace is `{NAMESPACE}`"),
+            );
+        } else if let Some(include) = root.descendants().find(is_include) {
+            self.refuse(include, "XInclude is not supported", "put the other file's states here");
+        }
+    }
+
     fn place(&self, node: Node) -> Place {
         let start = node.range().start;
         Place {
@@ -81,8 +157,7 @@ impl Reader<'_> {
     }
 
     fn attribute(&self, node: Node, name: &str) -> Option<Text> {
-        let attribute =
-            node.attributes().find(|other| other.namespace().is_none() && other.name() == name)?;
+        let attribute = attributes(node).find(|other| other.name() == name)?;
         Some(Text::new(attribute.value(), self.places.of(attribute.range_value())))
     }
 
@@ -106,9 +181,7 @@ impl Reader<'_> {
     /// Refuses every other attribute, since one that is passed over could change the meaning.
     /// Returns whether there was none.
     fn allow(&mut self, node: Node, known: &[&str]) -> bool {
-        let mut others = node
-            .attributes()
-            .filter(|other| other.namespace().is_none() && !known.contains(&other.name()));
+        let mut others = attributes(node).filter(|other| !known.contains(&other.name()));
         let Some(other) = others.next() else { return true };
         let mut problem = Diagnostic::unknown("attribute", other.name(), known.iter().copied());
         problem.message =
@@ -136,7 +209,7 @@ impl Reader<'_> {
     }
 
     fn refuse_children(&mut self, node: Node) {
-        node.children().filter(Node::is_element).for_each(|child| self.refuse_element(child));
+        elements(node).for_each(|(_, child)| self.refuse_element(child));
     }
 
     /// Keeps the reader's own recursion bounded.

@@ -89,7 +89,7 @@ impl Reader<'_> {
         let mut def = TransitionDef::default();
         def.start = Text::new("", self.place(node));
         def.on = self.list(node, "event").iter().map(descriptor).collect();
-        def.guard = self.attribute(node, "cond").map(|cond| self.expression(&cond));
+        def.guard = self.attribute(node, "cond").map(|cond| self.guard(&cond));
         def.to = self.list(node, "target");
         def.actions = self.actions(node);
         def.kind = self

@@ -1,8 +1,16 @@
 //! What the text of one cell means.
 
-use demeanor::{Diagnostic, def::Text};
+use std::borrow::Cow;
 
+use demeanor::{Diagnostic, Place, def::Text};
+
+use super::{
+    names::Names,
+    numbers::{self, Marks},
+    vocabulary::{self, ALWAYS, NOTHING, PLACEHOLDER, STAY, Words},
+};
 use crate::{
+    characters::{ascii_for, is_in_word, narrow},
     document::{self, Content, Node},
     problems::Problems,
 };
@@ -38,98 +46,162 @@ impl Shape {
     }
 }
 
-/// Whether a cell only says that it is empty.
-pub(super) fn is_blank(text: &str) -> bool {
-    ["-", "--", "–", "—", "——", "－", "/", "n/a", "N/A", "无", "無"].contains(&text)
+pub(super) struct Reader<'a> {
+    pub names: &'a Names,
+    pub marks: Marks,
 }
 
-pub(super) fn read(
-    shape: Shape,
-    text: &Text,
-    has_decimal_commas: bool,
-    problems: &mut Problems,
-) -> Node {
-    let scalar = |words: &str| Node {
-        place: text.place(),
-        content: Content::Scalar { text: words.into(), is_bare: false },
-    };
-    let mut numbers = |words: &str| {
-        with_decimal_points(words, has_decimal_commas).unwrap_or_else(|problem| {
-            problems.push(problem.at(text.place()));
-            words.to_owned()
+impl Reader<'_> {
+    /// Whether the table itself gives a meaning to the text, under this key.
+    fn is_own_name(&self, key: &str, text: &str) -> bool {
+        match key {
+            "to" | "initial" => self.names.has_row(text),
+            "name" | "formerly" => true,
+            _ => self.names.is_param(text),
+        }
+    }
+
+    /// Whether it says that there is nothing, as `none` does.
+    pub fn says_nothing(&self, key: &str, text: &str) -> bool {
+        (NOTHING.have(text) || key == "to" && STAY.have(text)) && !self.is_own_name(key, text)
+    }
+
+    pub fn read(&mut self, key: &str, cell: &Text, problems: &mut Problems) -> Node {
+        self.try_read(key, cell, problems).unwrap_or_else(|problem| {
+            problems.push(problem.at(cell.place()));
+            scalar("0", cell)
         })
-    };
-    let list = |words: &str| match split(words, |c| ",;\n，；、".contains(c))[..] {
-        [only] => scalar(only),
-        ref items => Node {
-            place: text.place(),
-            content: Content::List(items.iter().copied().map(scalar).collect()),
-        },
-    };
-    match shape {
-        _ if text.starts_with(['[', '{', '"']) => {
-            document::read_inline(text, text.place(), problems)
+    }
+
+    fn try_read(
+        &mut self,
+        key: &str,
+        cell: &Text,
+        problems: &mut Problems,
+    ) -> Result<Node, Diagnostic> {
+        let is_own_name = self.is_own_name(key, cell);
+        if PLACEHOLDER.have(cell) && !is_own_name {
+            let problem = Diagnostic::new(format!("`{cell}` is a placeholder"));
+            return Err(problem.help("fill it in, or start the row with `#`"));
         }
-        Shape::Pairs => {
-            let pairs = split(&numbers(text), |c| c == '\n' || c == ';').join(", ");
-            document::read_inline(&format!("{{ {pairs} }}"), text.place(), problems)
-        }
-        Shape::Name => scalar(text),
-        Shape::Keyword => scalar(&text.to_lowercase()),
-        Shape::Flag => {
-            scalar(flag(text).map_or(text, |is_set| if is_set { "true" } else { "false" }))
-        }
-        Shape::Guard
-            if ["else", "otherwise", "always", "否则", "否則"].contains(&&*text.to_lowercase()) =>
-        {
-            scalar("true")
-        }
-        Shape::Duration if let Some((low, high)) = dashed_range(text) => {
-            let problem =
-                Diagnostic::new(format!("`{text}` would be a subtraction")).at(text.place());
-            problems.push(problem.help(format!("write a range as `{low}..{high}`")));
-            scalar("0")
-        }
-        Shape::Guard | Shape::Duration => scalar(&numbers(&in_ascii(text))),
-        Shape::Names => list(text),
-        Shape::Actions => list(&numbers(&in_ascii(text))),
+        let expression = || narrow(cell, ascii_for);
+        Ok(match Shape::of(key) {
+            Shape::Names if is_own_name && key != "formerly" && !cell.starts_with('"') => {
+                scalar(&self.names.spelt_path(cell), cell)
+            }
+            Shape::Guard
+                if let Some(inside) =
+                    expression().strip_prefix('[').and_then(|it| it.strip_suffix(']')) =>
+            {
+                return self.try_read(
+                    key,
+                    &Text::new(inside.trim_matches(['[', ']', ' ']), cell.place()),
+                    problems,
+                );
+            }
+            _ if is_yaml(cell) && key != "name" || cell.starts_with('"') => {
+                yaml(cell, cell.place(), problems)
+            }
+            Shape::Pairs => {
+                pairs(&self.marks.with_points(&narrow(cell, yaml_sign), cell), cell, problems)
+            }
+            Shape::Name if key == "name" => scalar(cell, cell),
+            Shape::Name => scalar(&self.names.spelt(cell), cell),
+            Shape::Keyword => scalar(&expression().to_lowercase(), cell),
+            Shape::Flag => {
+                scalar(&vocabulary::flag(cell).map_or(cell.to_string(), |it| it.to_string()), cell)
+            }
+            Shape::Guard if ALWAYS.have(cell) && !is_own_name => scalar("true", cell),
+            Shape::Guard => scalar(&self.marks.with_points(&expression(), cell), cell),
+            Shape::Duration => {
+                let duration = numbers::duration(&expression())?;
+                if key != "lock" && !is_own_name {
+                    check_lone_word(&duration)?;
+                }
+                scalar(&self.marks.with_points(&duration, cell), cell)
+            }
+            Shape::Names if key == "on" => {
+                list(items(cell).into_iter().map(|it| self.names.spelt(it)), cell)
+            }
+            Shape::Names => list(items(cell).into_iter().map(|it| self.names.spelt_path(it)), cell),
+            Shape::Actions => {
+                let actions = self.marks.with_points(expression().trim_start_matches("/ "), cell);
+                check_no_remark(&actions)?;
+                list(items(&actions).into_iter().map(str::to_owned), cell)
+            }
+        })
     }
 }
 
-fn dashed_range(text: &str) -> Option<(&str, &str)> {
-    let (low, high) =
-        text.split_once(['-', '–', '~', '～']).map(|(low, high)| (low.trim(), high.trim()))?;
-    [low, high]
-        .iter()
-        .all(|end| demeanor::parse_duration(&end.replace(',', ".")).is_ok())
-        .then_some((low, high))
+/// A word alone would become a parameter that is 0, and so a timer that is over at once.
+fn check_lone_word(duration: &str) -> Result<(), Diagnostic> {
+    const OF_TIME: Words = Words(
+        "time delay duration cooldown wait length interval period secs seconds 时间 時間 时长 時長 延迟 延遲 间隔 間隔 冷却 冷卻",
+    );
+    let is_word =
+        duration.chars().all(is_in_word) && !duration.starts_with(|c: char| c.is_ascii_digit());
+    let lower = duration.to_lowercase();
+    if !is_word || OF_TIME.0.split(' ').any(|it| lower.contains(it)) {
+        return Ok(());
+    }
+    let help = format!(
+        "write a time such as `2s`, or declare the parameter as `{duration}: 1.0` in a column `params`"
+    );
+    Err(Diagnostic::new(format!("`{duration}` is not a duration")).help(help))
 }
 
-/// Replaces the wide digits and signs that a Chinese keyboard gives.
-fn in_ascii(text: &str) -> String {
-    let narrow = |letter: char| match letter {
-        '！'..='～' if !letter.is_alphabetic() => {
-            char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter)
+fn check_no_remark(actions: &str) -> Result<(), Diagnostic> {
+    match [" //", " # "].iter().find(|mark| actions.contains(**mark)) {
+        None => Ok(()),
+        Some(mark) => {
+            Err(Diagnostic::new(format!("`{}` would be part of an action's name", mark.trim()))
+                .help("move the remark to a column `notes`"))
         }
-        _ => letter,
-    };
-    text.chars()
-        .map(narrow)
-        .collect::<String>()
-        .replace('≤', "<=")
-        .replace('≥', ">=")
-        .replace('≠', "!=")
+    }
 }
 
-/// A bool as people tick it, or as a spreadsheet translates it.
-pub(super) fn flag(text: &str) -> Option<bool> {
-    let word = text.to_lowercase();
-    let yes = ["true", "yes", "y", "x", "1", "✓", "✔", "√", "是", "wahr", "vrai", "verdadero"];
-    let no = ["false", "no", "n", "0", "否", "falsch", "faux", "falso"];
-    [(true, &yes[..]), (false, &no)]
-        .into_iter()
-        .find(|(_, words)| words.contains(&&*word))
-        .map(|it| it.0)
+fn scalar(words: &str, cell: &Text) -> Node {
+    Node { place: cell.place(), content: Content::Scalar { text: words.into(), is_bare: false } }
+}
+
+fn list(items: impl Iterator<Item = String>, cell: &Text) -> Node {
+    match &items.map(|it| scalar(&it, cell)).collect::<Vec<_>>()[..] {
+        [only] => only.clone(),
+        items => Node { place: cell.place(), content: Content::List(items.into()) },
+    }
+}
+
+pub(super) fn is_yaml(text: &str) -> bool {
+    text.starts_with(['[', '{', '"', '［', '【', '｛', '“'])
+}
+
+pub(super) fn yaml(text: &str, place: Option<Place>, problems: &mut Problems) -> Node {
+    document::read_inline(&narrow(text, yaml_sign), place, problems)
+}
+
+pub(super) fn pairs(text: &str, cell: &Text, problems: &mut Problems) -> Node {
+    let text = narrow(text, yaml_sign);
+    match is_yaml(&text) {
+        true => yaml(&text, cell.place(), problems),
+        false => yaml(
+            &format!("{{ {} }}", split(&text, |c| c == '\n' || c == ';').join(", ")),
+            cell.place(),
+            problems,
+        ),
+    }
+}
+
+/// Round brackets stay wide, since there they are mostly part of a name.
+fn yaml_sign(letter: char) -> Option<Cow<'static, str>> {
+    match letter {
+        '：' => Some(": ".into()),
+        '（' | '）' => None,
+        _ => ascii_for(letter),
+    }
+}
+
+pub(super) fn items(text: &str) -> Vec<&str> {
+    split(text, |c| ",;\n，；、".contains(c))
 }
 
 /// The parts between separators that stand outside brackets and backticks, unless they are empty.
@@ -138,53 +210,11 @@ pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str
     let parts = text.split(|c| {
         match c {
             '`' => is_quoted = !is_quoted,
-            '(' | '[' | '{' if !is_quoted => depth += 1,
-            ')' | ']' | '}' if !is_quoted => depth = depth.saturating_sub(1),
+            '(' | '[' | '{' | '（' if !is_quoted => depth += 1,
+            ')' | ']' | '}' | '）' if !is_quoted => depth = depth.saturating_sub(1),
             _ => {}
         }
         depth == 0 && !is_quoted && is_separator(c)
     });
     parts.map(str::trim).filter(|part| !part.is_empty()).collect()
-}
-
-/// A comma between digits is a decimal one, except in a call that parts its arguments that way.
-fn with_decimal_points(text: &str, are_commas_sure: bool) -> Result<String, Diagnostic> {
-    let letters: Vec<char> = text.chars().collect();
-    let is_in_word = |c: &char| c.is_alphanumeric() || "_.".contains(*c);
-    let parts_plainly = text.contains(", ") || text.contains(';');
-    let first_range = letters.windows(2).position(|pair| pair == ['.', '.']);
-    // For each open bracket, whether it is a call's.
-    let mut brackets: Vec<bool> = Vec::new();
-    let mut out = String::new();
-    for (at, &letter) in letters.iter().enumerate() {
-        let in_call = brackets.last() == Some(&true);
-        let word = || letters[..at].iter().rev().take_while(|c| is_in_word(c));
-        match letter {
-            '(' => brackets.push(word().next().is_some()),
-            ')' => _ = brackets.pop(),
-            ';' if in_call => {
-                out.push(',');
-                continue;
-            }
-            ',' if !in_call || parts_plainly => {
-                let whole =
-                    word().take_while(|c| **c != '.' || first_range.is_none_or(|dots| dots >= at));
-                let whole: Vec<char> = whole.copied().collect();
-                let decimals = letters[at + 1..].iter().take_while(|c| c.is_ascii_digit()).count();
-                if decimals > 0 && !whole.is_empty() && whole.iter().all(char::is_ascii_digit) {
-                    if decimals == 3 && whole.len() <= 3 && whole != ['0'] && !are_commas_sure {
-                        let problem = Diagnostic::new(format!(
-                            "the comma in `{text}` could mark thousands or decimals"
-                        ));
-                        return Err(problem.help("write a decimal point, or no comma"));
-                    }
-                    out.push('.');
-                    continue;
-                }
-            }
-            _ => {}
-        }
-        out.push(letter);
-    }
-    Ok(out)
 }

@@ -1,10 +1,10 @@
-//! Comma-, semicolon- and tab-separated files.
+//! Files with commas, semicolons, tabs or bars between the cells.
 
 use demeanor::Diagnostic;
 
 use super::{
-    header::{self, Header},
-    sheet::{Sheet, looks_like_formula, place, trimmed},
+    header::Header,
+    sheet::{Sheet, looks_like_formula, place},
 };
 
 /// Enough rows to find the header in.
@@ -14,14 +14,14 @@ pub(crate) fn read_csv(text: &str) -> Sheet {
     // The reader skips empty lines, which have to count as rows.
     let text = text.split('\n').map(|line| if line.is_empty() { " " } else { line });
     let text = text.collect::<Vec<_>>().join("\n");
-    let fitness =
-        |&delimiter: &u8| Header::find(&parse(&text, delimiter, SAMPLE)).map(|it| it.fitness);
-    parse(&text, b";\t,".iter().copied().max_by_key(fitness).unwrap_or(b','), usize::MAX)
-}
-
-pub(crate) fn has_chinese_header(text: &str) -> bool {
-    let mut words = text.split([',', ';', '\t', '\n', '\r', '"']).take(10 * SAMPLE);
-    words.any(|word| !word.is_ascii() && header::key(word).is_some())
+    // A Chinese keyboard's comma parts the cells only where it parts the headings.
+    let narrowed = text.replace('，', ",");
+    let ways = [(&narrowed, b','), (&text, b'|'), (&text, b';'), (&text, b'\t'), (&text, b',')];
+    let fitness = |&(text, delimiter): &(&String, u8)| {
+        Header::find(&parse(text, delimiter, SAMPLE)).map(|it| it.fitness)
+    };
+    let (text, delimiter) = ways.into_iter().max_by_key(fitness).unwrap_or((&text, b','));
+    parse(text, delimiter, usize::MAX)
 }
 
 fn parse(text: &str, delimiter: u8, rows: usize) -> Sheet {
@@ -31,7 +31,7 @@ fn parse(text: &str, delimiter: u8, rows: usize) -> Sheet {
     let mut sheet = Sheet { has_decimal_commas: delimiter == b';', ..Sheet::default() };
     let mut last = (0, 0, 0);
     for (row, record) in (1..).zip(reader.into_records().flatten().take(rows)) {
-        for (column, field) in (1..).zip(record.iter().map(trimmed)) {
+        for (column, field) in (1..).zip(record.iter().map(str::trim)) {
             let guarded = field.strip_prefix('\'').filter(|rest| looks_like_formula(rest));
             sheet.set(row, column, guarded.unwrap_or(field));
         }

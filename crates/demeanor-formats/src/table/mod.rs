@@ -2,27 +2,41 @@
 //!
 //! A file becomes a [`Sheet`], the sheet becomes rows of keys and values, and the rows become the
 //! nodes of a YAML document. So a table can hold every key, and the keys are read in one place.
+//!
+//! A table needs no declarations, so any slip could become a new name. Each step therefore refuses
+//! what it cannot be sure of.
 
 mod cell;
 #[cfg(feature = "csv")]
 mod csv_file;
 mod header;
+mod heading;
+mod lines;
+mod list;
+mod look_alikes;
 mod markdown;
 mod matrix;
-mod rows;
+mod names;
+#[cfg(feature = "xlsx")]
+mod number_format;
+mod numbers;
+mod outline;
+mod row;
 mod sheet;
+mod states;
 mod trigger;
+mod vocabulary;
 #[cfg(feature = "xlsx")]
 mod workbook;
 mod write;
 
-pub(crate) use csv_file::{has_chinese_header, read_csv, write_csv};
+pub(crate) use csv_file::{read_csv, write_csv};
 use demeanor::{ChartDef, Diagnostic};
 use header::Header;
 pub(crate) use markdown::write_markdown;
 pub(crate) use sheet::Sheet;
 pub(crate) use workbook::{sheet_names, write_workbook};
-pub(crate) use write::grid;
+pub(crate) use write::{Quoting, grid};
 
 #[cfg(not(feature = "csv"))]
 use crate::left_out::csv_file;
@@ -30,8 +44,8 @@ use crate::left_out::csv_file;
 use crate::left_out::workbook;
 use crate::{document, problems::Problems};
 
-/// The sheet that was asked for, or else the first with a state table, and warnings. `None` if the
-/// bytes are no workbook.
+/// The sheet that was asked for, or else the first visible one with a state table, and warnings.
+/// `None` if the bytes are no workbook.
 pub(crate) fn read_workbook(
     bytes: &[u8],
     wanted: Option<&str>,
@@ -49,16 +63,25 @@ pub(crate) fn read(sheet: &Sheet) -> Result<ChartDef, Vec<Diagnostic>> {
     }
     let header = Header::find(sheet).ok_or_else(|| {
         let problem = Diagnostic::new("the table has no header").at(sheet.first_place());
-        vec![problem.help("name the columns in a row: `state`, `on`, `if`, `do` and `to`")]
+        vec![problem.help(heading::HOW_TO_HEAD)]
     })?;
-    let (mut problems, mut warnings) = (Problems::default(), Vec::new());
-    let rows = match header.is_matrix {
-        true => matrix::rows(sheet, &header, &mut problems),
-        false => header.rows(sheet, &mut problems, &mut warnings),
+    let mut problems = Problems::default();
+    let body = lines::below(sheet, &header, &mut problems);
+    let rows = match header.is_list {
+        true => list::rows(sheet, &header, &body, &mut problems),
+        false => matrix::rows(sheet, &header, &body, &mut problems),
     };
-    let node = rows::document(rows, sheet.has_decimal_commas, &mut problems, &mut warnings);
+    let names = names::Names::of(&rows);
+    lines::check_title(sheet, &header, &names, &mut problems);
+    problems.check()?;
+
+    let node = outline::document(rows, &names, sheet, &mut problems);
     let mut def = document::read_node(&node, &mut problems);
+    let declared = def.params.len();
     demeanor::tooling::infer_params(&mut def);
-    def.warnings = warnings;
+    problems.check()?;
+
+    look_alikes::check(&def, declared, &names, &mut problems);
+    def.warnings = problems.take_warnings();
     problems.or(def)
 }

@@ -2,12 +2,13 @@
 
 use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, Reader, SheetType, Xlsx};
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx};
 use demeanor::Diagnostic;
 use rust_xlsxwriter::{Format, Workbook};
 
 use super::{
     header::Header,
+    number_format,
     sheet::{Sheet, place},
 };
 
@@ -30,16 +31,19 @@ fn open(bytes: &[u8]) -> Result<Opened<'_>, Diagnostic> {
 pub(super) fn choose_sheet(bytes: &[u8], wanted: Option<&str>) -> Result<Chosen, Diagnostic> {
     let mut workbook = open(bytes)?;
     let listed = workbook.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
+    // A hidden sheet is read only by name.
+    let listed = listed.filter(|it| it.visible == SheetVisible::Visible || wanted.is_some());
     let names: Vec<String> = listed.map(|sheet| sheet.name.clone()).collect();
     let mut room = MOST_UNPACKED;
+    let is_stale = asks_to_be_calculated(bytes);
     if let Some(wanted) = wanted {
         let name = names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase());
         let name = name.ok_or_else(|| {
             Diagnostic::unknown("sheet", wanted, names.iter().map(String::as_str))
         })?;
-        return Ok((read_sheet(&mut workbook, name, &mut room)?, Vec::new()));
+        return Ok((read_sheet(&mut workbook, name, is_stale, &mut room)?, Vec::new()));
     }
-    let sheets = names.iter().map(|name| read_sheet(&mut workbook, name, &mut room));
+    let sheets = names.iter().map(|name| read_sheet(&mut workbook, name, is_stale, &mut room));
     let mut sheets = sheets.collect::<Result<Vec<_>, _>>()?;
     sheets.sort_by_cached_key(|sheet| {
         (!Header::find(sheet).is_some_and(|header| header.names_the_states), sheet.rows.is_empty())
@@ -70,69 +74,93 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn read_sheet(workbook: &mut Opened, name: &str, room: &mut usize) -> Result<Sheet, Diagnostic> {
+/// A program that writes formulas cannot calculate them. It stores 0 for each, and sets this.
+fn asks_to_be_calculated(bytes: &[u8]) -> bool {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok();
+    let part = archive
+        .as_mut()
+        .and_then(|it| io::read_to_string(it.by_name("xl/workbook.xml").ok()?).ok());
+    part.is_some_and(|it| {
+        ["\"1\"", "\"true\""].iter().any(|yes| it.contains(&format!("fullCalcOnLoad={yes}")))
+    })
+}
+
+fn read_sheet(
+    workbook: &mut Opened,
+    name: &str,
+    is_stale: bool,
+    room: &mut usize,
+) -> Result<Sheet, Diagnostic> {
     let mut sheet = Sheet { name: Some(name.to_owned()), ..Sheet::default() };
     let from_one = |(row, column): (u32, u32)| (row.saturating_add(1), column.saturating_add(1));
-    let mut errors = Vec::new();
+    let mut set = |position, shown: Result<String, Diagnostic>| {
+        let (row, column) = from_one(position);
+        let text = shown.unwrap_or_else(|problem| {
+            sheet.unreadable.insert(place(row, column), problem);
+            "#VALUE!".to_owned()
+        });
+        *room = room.checked_sub(text.len() + 32).ok_or_else(too_large)?;
+        sheet.set(row, column, &text);
+        Ok::<(), Diagnostic>(())
+    };
     let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
-        let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let unit = format.map_or("", |it| {
-            if matches!(it.format_id, Some(9 | 10)) { "%" } else { unit_of(&it.format_code) }
-        });
-        let (row, column) = from_one(cell.get_position());
-        match text_of(cell.get_value(), unit) {
-            Ok(text) => {
-                *room = room.checked_sub(text.len() + 32).ok_or_else(too_large)?;
-                sheet.set(row, column, &text);
-            }
-            Err(shown) => errors.push(((row, column), shown)),
-        }
+        set(cell.get_position(), shown(cell.get_value(), cells.styles().get(style)))?;
     }
     drop(cells);
 
-    // Text that starts with `=` is stored as a formula, which then has no value or an error.
     let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-    while let Some(cell) = cells.next_formula().map_err(unreadable)? {
-        let (row, column) = from_one(cell.get_position());
-        let has_value = sheet.rows.get(&row).is_some_and(|cells| cells.contains_key(&column));
-        if !cell.get_value().is_empty() && !has_value && !cell.get_value().contains("\"\"") {
-            sheet.set(row, column, &format!("={}", cell.get_value()));
+    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
+        let has_no_result =
+            cell.value == DataRef::Empty || is_stale && cell.value == DataRef::Float(0.0);
+        if cell.formula.is_some() && has_no_result {
+            let problem = Diagnostic::new("this cell's formula was never calculated");
+            set(cell.pos, Err(problem.help("open the workbook in a spreadsheet, and save it")))?;
         }
     }
     drop(cells);
-    for ((row, column), shown) in errors {
-        if !sheet.rows.get(&row).is_some_and(|cells| cells.contains_key(&column)) {
-            sheet.set(row, column, &shown);
-            sheet.unreadable.push(place(row, column));
-        }
-    }
+    let last_column =
+        sheet.rows.values().filter_map(|cells| cells.keys().next_back()).max().copied();
     for range in workbook.merge_cells_by_sheet_name(name).map_err(unreadable)? {
-        sheet.merge(from_one(range.start), from_one(range.end));
+        sheet.merge(from_one(range.start), from_one(range.end), last_column.unwrap_or_default());
     }
     Ok(sheet)
 }
 
-/// What a number format adds that changes a duration's meaning.
-fn unit_of(format: &str) -> &'static str {
-    ["%", "ms"].into_iter().find(|unit| format.replace('\\', "").contains(unit)).unwrap_or_default()
-}
-
 /// What a cell shows. It is an `Err` if no key could mean that.
-fn text_of(value: &DataRef, unit: &str) -> Result<String, String> {
-    // A spreadsheet shows 15 digits, and what lies beyond them is noise.
-    let shown = |number: f64| format!("{number:.14e}").parse::<f64>().unwrap_or(number).to_string();
-    Ok(match value {
+fn shown(value: &DataRef, style: Option<&Style>) -> Result<String, Diagnostic> {
+    let format = style.and_then(|style| style.number_format.as_ref());
+    let number = |number: f64| {
+        number_format::shown(number, format.map_or("", |it| &it.format_code)).map_err(|unit| {
+            let problem = Diagnostic::new(format!(
+                "this cell shows the unit `{unit}`, which a chart does not have"
+            ));
+            problem.help("give it a plain number format; times may show `s`, `ms` or `%`")
+        })
+    };
+    let text = match value {
         DataRef::Empty => String::new(),
         DataRef::String(text) => text.clone(),
         DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::Bool(value) => value.to_string(),
-        DataRef::Int(number) => return text_of(&DataRef::Float(*number as f64), unit),
-        DataRef::Float(share) if unit == "%" => shown(share * 100.0) + "%",
-        DataRef::Float(number) => shown(*number) + unit,
-        DataRef::Error(error) => return Err(error.to_string()),
-        _ => return Err("a date or a time".to_owned()),
-    })
+        DataRef::Int(value) => number(*value as f64)?,
+        DataRef::Float(value) => number(*value)?,
+        DataRef::Error(error) => {
+            let help = "correct its formula; text that starts with `=` needs the format Text";
+            return Err(Diagnostic::new(format!("this cell holds the error {error}")).help(help));
+        }
+        _ => {
+            let problem = Diagnostic::new("this cell holds a date or a time");
+            return Err(problem.help("format it as text, and type it again"));
+        }
+    };
+    if style.and_then(|it| it.font.as_ref()).is_some_and(|font| font.strikethrough)
+        && !text.trim().is_empty()
+    {
+        let problem = Diagnostic::new(format!("`{text}` is struck through"));
+        return Err(problem.help("delete it, or start its row with `#`"));
+    }
+    Ok(text)
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Diagnostic {

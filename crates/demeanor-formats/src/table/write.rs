@@ -4,15 +4,25 @@ use demeanor::{ChartDef, Diagnostic, def::Text};
 
 use super::{
     cell::{self, Shape},
-    header::STATE,
-    rows::{ROOT, means_root},
-    sheet::trimmed,
+    heading::STATE,
+    names::{Names, check_plain},
+    numbers::Marks,
     trigger,
+    vocabulary::{self, BLANK, DITTO, is_footer},
 };
 use crate::{
+    characters::visible,
     document::{self, Content, Node},
     problems::Problems,
 };
+
+/// Which names are put in quotes, where a reader takes them as they are.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Quoting {
+    WhereNeeded,
+    /// For a chart with names that look alike, or that a reader would otherwise doubt.
+    All,
+}
 
 type Cells = Vec<(String, String)>;
 
@@ -20,10 +30,10 @@ type Cells = Vec<(String, String)>;
 const USUAL: [&str; 5] = [STATE, "on", "if", "do", "to"];
 
 /// The header, and then each row.
-pub(crate) fn grid(def: &ChartDef) -> Result<Vec<Vec<String>>, Diagnostic> {
+pub(crate) fn grid(def: &ChartDef, quoting: Quoting) -> Result<Vec<Vec<String>>, Diagnostic> {
     let expanded = def.clone().expanded().map_err(|error| error.diagnostics()[0].clone())?;
     let mut rows = Vec::new();
-    add_state(None, &document::to_node(&expanded), &mut rows);
+    add_state(None, &document::to_node(&expanded), quoting, &mut rows);
 
     let mut header: Vec<&str> = USUAL.into();
     for key in document::transition_keys()
@@ -44,7 +54,8 @@ pub(crate) fn grid(def: &ChartDef) -> Result<Vec<Vec<String>>, Diagnostic> {
     Ok(std::iter::once(header.iter().map(|&key| key.to_owned()).collect()).chain(rows).collect())
 }
 
-fn add_state(path: Option<&str>, state: &Node, rows: &mut Vec<Cells>) {
+fn add_state(path: Option<&str>, state: &Node, quoting: Quoting, rows: &mut Vec<Cells>) {
+    let spelt = |key: &str, value: &Node| spelt(key, value, quoting);
     let (mut own, mut declarations) = (Cells::new(), Vec::new());
     for (key, value) in
         state.pairs().iter().filter(|(key, _)| !["states", "transitions"].contains(&key.as_str()))
@@ -85,7 +96,7 @@ fn add_state(path: Option<&str>, state: &Node, rows: &mut Vec<Cells>) {
         }
     }
     if path.is_some() || !block[0].is_empty() {
-        let name = path.map_or(ROOT.to_owned(), spelt_path);
+        let name = path.map_or("*".to_owned(), |path| spelt_path(path, quoting));
         rows.extend(
             block
                 .into_iter()
@@ -96,30 +107,37 @@ fn add_state(path: Option<&str>, state: &Node, rows: &mut Vec<Cells>) {
         add_state(
             Some(&path.map_or(name.to_string(), |path| format!("{path}/{name}"))),
             child,
+            quoting,
             rows,
         );
     }
 }
 
-fn is_plain(text: &str) -> bool {
+fn reads_as_it_is(text: &str) -> bool {
     !text.is_empty()
-        && trimmed(text) == text
-        && !cell::is_blank(text)
+        && visible(text) == text
+        && !BLANK.contains(&text)
         && !text.contains(char::is_control)
 }
 
-fn spelt_path(path: &str) -> String {
-    let is_special = means_root(path) || path.starts_with(['"', '#']) || !is_plain(path);
-    if is_special || path.split('/').any(|name| name.trim() != name) {
-        document::quoted(path)
-    } else {
-        path.to_owned()
+fn spelt_path(path: &str, quoting: Quoting) -> String {
+    let is_word = vocabulary::ROOT.have(path) || DITTO.have(path) || is_footer(path);
+    let is_plain =
+        |name: &str| check_plain("", name).is_ok() && Names::default().spelt(name) == name;
+    match quoting == Quoting::WhereNeeded
+        && reads_as_it_is(path)
+        && !is_word
+        && path.split('/').all(is_plain)
+    {
+        true => path.to_owned(),
+        false => document::quoted(path),
     }
 }
 
 /// As people would write it if that reads back the same, and otherwise as YAML.
-fn spelt(key: &str, value: &Node) -> String {
-    let (shape, yaml) = (Shape::of(key), document::write_inline(value));
+fn spelt(key: &str, value: &Node, quoting: Quoting) -> String {
+    let yaml = document::write_inline(value);
+    let is_name = matches!(Shape::of(key), Shape::Name | Shape::Names | Shape::Actions);
     let plain = match &value.content {
         Content::Map(_) => {
             yaml.strip_prefix("{ ").and_then(|rest| rest.strip_suffix(" }")).map(str::to_owned)
@@ -132,13 +150,17 @@ fn spelt(key: &str, value: &Node) -> String {
             .map(|items| items.join("; ")),
     };
     let reads_back = |plain: &String| {
-        let mut problems = Problems::default();
-        let node = cell::read(shape, &Text::new(plain, None), false, &mut problems);
-        let is_event = || matches!(trigger::keys(&Text::new(plain, None))[..], [("on", _)]);
-        is_plain(plain)
-            && (key != "on" || is_event())
-            && node.says(value)
-            && problems.or(()).is_ok()
+        let (names, text, mut problems) =
+            (Names::default(), Text::new(plain, None), Problems::default());
+        let mut reader = cell::Reader { names: &names, marks: Marks::default() };
+        let is_event =
+            || trigger::keys(&text, &names).is_ok_and(|keys| keys == [("on", text.clone())]);
+        let is_same =
+            !reader.says_nothing(key, plain) && reader.read(key, &text, &mut problems).says(value);
+        reader.marks.check(&mut problems);
+        reads_as_it_is(plain) && is_same && (key != "on" || is_event()) && problems.check().is_ok()
     };
-    plain.filter(reads_back).unwrap_or_else(|| value.text().map_or(yaml, document::quoted))
+    plain
+        .filter(|it| (quoting == Quoting::WhereNeeded || !is_name) && reads_back(it))
+        .unwrap_or_else(|| value.text().map_or(yaml, document::quoted))
 }
