@@ -1,12 +1,19 @@
 //! Neural policies for Demeanor's picks, from ONNX files.
 //!
+//! The crate evaluates a network itself: on the caller's thread, and to the same bits on every
+//! processor and in every batch, as rollback needs. General runtimes promise neither.
+//!
 //! ```no_run
 //! // A chart with `pick: { model: duelist.onnx, inputs: [...] }`
 //! let chart = demeanor_onnx::load("duelist.yaml")?;
 //! # Ok::<(), demeanor_formats::FileError>(())
 //! ```
 
+mod graph;
 mod network;
+mod operators;
+mod tensor;
+mod weights;
 
 use std::{path::Path, sync::Arc};
 

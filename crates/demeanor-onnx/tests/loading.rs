@@ -16,7 +16,7 @@ fn a_missing_or_broken_file_a_wrong_shape_and_an_unknown_operator_are_errors_at_
         ("other.onnx", MODEL, "a, a, a, a", "relative to the chart"),
         ("brain.onnx", &MODEL[..MODEL.len() / 2], "a, a, a, a", "cannot use the model"),
         ("brain.onnx", b"", "a, a, a, a", "cannot use the model"),
-        ("brain.onnx", &unknown_operator, "a, a, a, a", "Zork"),
+        ("brain.onnx", &unknown_operator, "a, a, a, a", "`Zork` of the domain `ai.onnx`"),
         ("brain.onnx", MODEL, "a, a", "reads 4 inputs and scores 3 options"),
     ];
     for (name, bytes, inputs, complaint) in cases {
@@ -46,9 +46,39 @@ fn a_batch_gets_the_scores_that_its_rows_get_alone() {
     for (row, together) in inputs.chunks(4).zip(together.chunks(3)) {
         let mut alone = [0.0; 3];
         network.score(row, &mut alone);
-        assert!(
-            alone.iter().zip(together).all(|(a, b)| (a - b).abs() < 1e-4),
-            "{alone:?} {together:?}"
-        );
+        assert_eq!(alone, together);
     }
+}
+
+const OPERATORS: &[u8] = include_bytes!("operators/model.onnx");
+
+/// `tools/operator_fixture.py` wrote both files.
+#[test]
+fn each_operator_gives_what_the_reference_evaluator_gives() {
+    let mut lines = include_str!("operators/expected.txt").lines().map(|line| {
+        let (name, numbers) = line.split_once(' ').unwrap();
+        (name, numbers.split(' ').map(|it| it.parse().unwrap()).collect::<Vec<f32>>())
+    });
+    let network = Network::from_bytes(OPERATORS.to_vec()).unwrap();
+    let mut scores = vec![0.0; 2 * network.shape().1];
+    network.score(&lines.next().unwrap().1, &mut scores);
+    let mut rows: Vec<_> = scores.chunks(network.shape().1).map(<[f32]>::iter).collect();
+    for (name, expected) in lines {
+        let found: Vec<f32> =
+            rows.iter_mut().flat_map(|row| row.take(expected.len() / 2)).copied().collect();
+        let is_close = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-5 * b.abs().max(1.0);
+        assert!(found.iter().zip(&expected).all(is_close), "{name}: {found:?}, not {expected:?}");
+    }
+    assert!(rows[0].next().is_none());
+}
+
+#[test]
+fn a_damaged_model_is_refused_or_runs() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let refused = (0..300).filter(|_| {
+        let mut bytes = OPERATORS.to_vec();
+        bytes[random.usize(..OPERATORS.len())] ^= 1 << random.u8(..4);
+        Network::from_bytes(bytes).is_err()
+    });
+    assert!((1..300).contains(&refused.count()));
 }
