@@ -29,6 +29,31 @@ fn fires(code: &str, transitions: &str) -> bool {
 }
 
 #[test]
+fn one_misspelt_use_of_an_event_or_of_raise_is_a_likely_typo() {
+    for transitions in [
+        "{ on: light, to: b }, { on: ligth, to: c }",
+        "{ on: jump, to: b }, { on: Jump, to: c }",
+        "{ on: parry, if: flag, to: b }, { on: parry, to: b }, { on: party, to: c }",
+        "{ on: a, do: raise spend }, { on: b, do: raise spned }, { on: spend, to: c }",
+        "{ on: a, do: rasie landed }, { on: landed, to: c }",
+    ] {
+        let chart = format!("states: {{ a: {{ transitions: [{transitions}] }}, b: , c: }}");
+        assert_eq!(found("likely-typo", &chart).len(), 1, "{transitions}");
+    }
+    assert!(!fires("likely-typo", "{ on: [left, lift, light, right, hit1, hit2], do: [praise dog, end turn], to: b }"));
+}
+
+#[test]
+fn a_transition_to_where_the_machine_is_swallows_a_buffered_press() {
+    let swallows = |keys: &str| {
+        let chart = format!("events: {{ dodge: {{ buffer: 1s }} }}\ntransitions: [{{ on: dodge, {keys} }}]\nstates: {{ idle: , roll: }}");
+        !found("does-nothing", &chart).is_empty()
+    };
+    assert!(swallows("to: roll") && swallows("to: roll, do: hp -= 1"));
+    assert!(!swallows("to: roll, reenter: true") && !swallows("to: roll, if: not in(roll)"));
+}
+
+#[test]
 fn a_state_that_nothing_enters_is_reported_once_for_all_inside_it() {
     let chart = "states:
       a: { transitions: [{ on: go, to: deep }, { if: hp < hp, to: never }] }
@@ -54,7 +79,7 @@ fn options_regions_fallbacks_and_allowed_states_are_reachable() {
       cheat: { allow: unreachable-state, transitions: [{ on: go, to: after }] }
       after:";
     assert_eq!(found("unreachable-state", chart), [""; 0]);
-    assert_eq!(found("invalid-chart", "allow: dead-ned"), ["1: : unknown code `dead-ned`"]);
+    assert_eq!(found("invalid-chart", "allow: dead-ned\nstates: { a: }"), ["1: : unknown code `dead-ned`"]);
 }
 
 #[test]

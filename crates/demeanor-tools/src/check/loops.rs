@@ -8,7 +8,7 @@ use demeanor::{Diagnostic, limits, tooling::Wait};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 use super::{
-    Checker, place_of,
+    Checker,
     solver::{Goal, Situation},
     transitions::{Live, LiveWays},
 };
@@ -256,11 +256,7 @@ impl<'a> Search<'a, '_> {
         };
         let culprit = Some(first).filter(|it| states.contains(&it.link.source));
         let culprit = culprit.or_else(|| self.prompt[states[0]].first().copied()).unwrap_or(first);
-        self.checker.report(
-            "endless-loop",
-            states[0],
-            problem.at(place_of(culprit.link)).help(help),
-        );
+        self.checker.report("endless-loop", states[0], problem.at(culprit.link.place()).help(help));
         true
     }
 }

@@ -1,5 +1,6 @@
 //! Finds mistakes before the game runs. Where a check cannot be sure, it says nothing.
 
+mod idle;
 mod loops;
 mod losses;
 mod range;
@@ -10,10 +11,9 @@ mod transitions;
 mod typos;
 mod witness;
 
-use demeanor::{
-    Chart, ChartDef, Diagnostic, Place, Result,
-    tooling::{Link, Outline},
-};
+use std::collections::HashSet;
+
+use demeanor::{Chart, ChartDef, Diagnostic, Result, def::Text, tooling::Outline};
 pub use losses::losses;
 use solver::Solver;
 
@@ -36,7 +36,7 @@ const CODES: [&str; 9] = [
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// What kind it is, such as `dead-end`, or `invalid-chart`.
+    /// What kind it is, such as `dead-end`, `invalid-chart`, or `reading` for a reader's warning.
     pub code: &'static str,
     /// What it is, where, and how to fix it. It is an error if a running machine would fail.
     pub problem: Diagnostic,
@@ -53,7 +53,20 @@ impl From<Diagnostic> for Finding {
 pub fn check(def: &ChartDef) -> Result<Vec<Finding>> {
     let chart = Chart::new(def.clone())?;
     let outline = &Outline::of(&chart);
-    let mut checker = Checker { outline, solver: Solver::new(outline), findings: Vec::new() };
+    let findings = def
+        .warnings
+        .iter()
+        .map(|it| Finding { code: "reading", problem: it.clone().warning() })
+        .collect();
+    let buffered =
+        def.events.iter().filter(|it| it.buffer.is_some()).map(|it| it.name.as_str()).collect();
+    let mut checker = Checker {
+        outline,
+        solver: Solver::new(outline),
+        findings,
+        buffered,
+        typos: HashSet::new(),
+    };
     checker.allowances();
     let live = checker.transitions();
     let reached = checker.reach(&live);
@@ -69,6 +82,10 @@ struct Checker<'a> {
     outline: &'a Outline<'a>,
     solver: Solver<'a>,
     findings: Vec<Finding>,
+    /// The events that are declared with a buffer.
+    buffered: HashSet<&'a str>,
+    /// The words that were reported as misspelt.
+    typos: HashSet<*const Text>,
 }
 
 impl Checker<'_> {
@@ -123,11 +140,4 @@ impl Checker<'_> {
             _ => names.concat(),
         }
     }
-}
-
-/// The place of a transition's first key.
-fn place_of(link: &Link) -> Option<Place> {
-    let def = link.def;
-    let keys = def.on.iter().chain(&def.guard).chain(&def.after).chain(&def.every).chain(&def.to);
-    keys.filter_map(|text| text.place()).min().or(def.start.place())
 }

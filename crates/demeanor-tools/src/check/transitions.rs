@@ -1,4 +1,4 @@
-//! Transitions that never fire, or that change nothing.
+//! Transitions that never fire.
 
 use demeanor::{
     Diagnostic,
@@ -6,11 +6,14 @@ use demeanor::{
     tooling::{Kind, Link, Outline, Wait, Way},
 };
 
-use super::{Checker, place_of, solver::Goal};
+use super::{Checker, solver::Goal};
 use crate::nesting::Nesting;
 
 /// A transition is compared with this many of those that come before it.
 const MOST_RIVALS: usize = 64;
+
+/// In a longer list, rivals are looked for among this many at its start and on either side.
+pub(super) const REACH: usize = 128;
 
 /// A transition's way that can be taken.
 #[derive(Clone, Copy)]
@@ -37,19 +40,41 @@ impl<'a> Checker<'a> {
         for (source, state) in
             outline.states.iter().enumerate().filter(|(_, it)| !it.links.is_empty())
         {
-            let may_be_locked = locked.iter().any(|&other| !outline.excludes(source, other));
-            let outer: Vec<usize> =
-                outline.lineage(source).skip(1).flat_map(|it| forced[it].iter().copied()).collect();
+            // Those inside it, around it, or in a region beside it can be active with it.
+            let widest = outline
+                .lineage(source)
+                .filter(|&it| outline.states[it].kind == Kind::Parallel)
+                .last()
+                .unwrap_or(source);
+            let inside = locked[locked.partition_point(|&it| it < widest)..]
+                .iter()
+                .take_while(|&&it| it < outline.states[widest].end);
+            let may_be_locked =
+                outline.lineage(source).any(|it| outline.states[it].def.lock.is_some())
+                    || inside
+                        .enumerate()
+                        .any(|(count, &other)| count == REACH || !outline.excludes(source, other));
+            let outer: Vec<usize> = outline
+                .lineage(source)
+                .skip(1)
+                .flat_map(|it| forced[it].iter().copied())
+                .take(REACH)
+                .collect();
             for index in state.links.clone() {
                 let link = &outline.links[index];
                 let goal = (self.solver.guard(link.guard, index), true);
-                let rivals = state.links.clone().chain(outer.iter().copied());
+                let nearby = index.saturating_sub(REACH).max(state.links.start + REACH)
+                    ..state.links.end.min(index + REACH);
+                let rivals =
+                    state.links.clone().take(REACH).chain(nearby).chain(outer.iter().copied());
                 if self.is_impossible(link, goal)
                     || self.is_shadowed(index, goal, rivals, may_be_locked)
                 {
                     continue;
                 }
-                self.does_nothing(index);
+                if !self.swallows_a_press(index, goal) {
+                    self.does_nothing(index);
+                }
                 for way in &link.ways {
                     let own = (self.solver.guard(way.guard, index), true);
                     match way.option.and_then(|option| option.guard.as_ref()) {
@@ -78,7 +103,7 @@ impl<'a> Checker<'a> {
             (_, after, Wait::Nanos(before), _) if before <= earliest(after) => {
                 let problem =
                     Diagnostic::new("this transition's window closes as soon as it opens");
-                problem.at(place_of(link)).help("make `before` later than `after`")
+                problem.at(link.place()).help("make `before` later than `after`")
             }
             (.., [event]) if event.as_str() == "done" && !can_complete() => {
                 let problem = Diagnostic::new(
@@ -115,14 +140,10 @@ impl<'a> Checker<'a> {
         let alone = (0..rivals.len())
             .find(|&at| self.solver.is_impossible(&[goal, goals[at + 1]], link.source));
         let winner = alone.map_or("earlier transitions cover all of its cases".to_owned(), |at| {
-            let def = links[rivals[at]].def;
-            let to = def.to.iter().map(|target| format!("to {target}"));
-            let words: Vec<String> =
-                [def.label()].into_iter().chain(to).filter(|it| !it.is_empty()).collect();
-            format!("`{}` always comes first", words.join(", "))
+            format!("`{}` always comes first", links[rivals[at]].words())
         });
         let problem = Diagnostic::new(format!("this transition never fires, because {winner}"))
-            .at(place_of(link));
+            .at(link.place());
         self.report(
             "shadowed-transition",
             link.source,
@@ -131,63 +152,6 @@ impl<'a> Checker<'a> {
             ),
         );
         true
-    }
-
-    fn does_nothing(&mut self, index: usize) {
-        let outline = self.outline;
-        let link = &outline.links[index];
-        let [way] = &link.ways[..] else { return };
-        let stays = way.targets.iter().all(|&target| target == link.source)
-            && (way.targets.is_empty() || !way.restarts);
-        let is_timer = link.after != Wait::None || link.every != Wait::None;
-        let holds = link.events.is_empty() && !is_timer && !way.targets.is_empty();
-        if !stays || !(link.def.actions.is_empty() || holds) || way.option.is_some() {
-            return;
-        }
-        // Such a transition may be there to keep others from firing.
-        let own_end = outline.states[link.source].links.end;
-        let outer =
-            outline.lineage(link.source).skip(1).flat_map(|it| outline.states[it].links.clone());
-        let blocks = match link.events[..] {
-            _ if link.is_listener || !link.def.actions.is_empty() => false,
-            [] => holds && outline.links[index + 1..own_end].iter().any(|it| it.events.is_empty()),
-            _ => {
-                let is_buffered = |name: &str| {
-                    outline
-                        .chart
-                        .def()
-                        .events
-                        .iter()
-                        .any(|it| it.buffer.is_some() && name.starts_with(&*it.name))
-                };
-                let overlaps = |other: &Link| {
-                    other
-                        .events
-                        .iter()
-                        .any(|a| link.events.iter().any(|b| a.start < b.end && b.start < a.end))
-                };
-                link.def.on.iter().any(|name| is_buffered(name))
-                    || (index + 1..own_end)
-                        .chain(outer)
-                        .map(|at| &outline.links[at])
-                        .any(|it| !it.is_listener && overlaps(it))
-            }
-        };
-        let (why, help) = match way.targets[..] {
-            [] => ("it has no `to` and no `do`", "add one, or remove it"),
-            _ if !link.def.actions.is_empty() => (
-                "its target is already active, so it holds and its `do` never runs",
-                "remove `to`, or add `on`, `after` or `every`",
-            ),
-            _ => (
-                "its target is already active",
-                "add `reenter: true` to restart the state, or remove it",
-            ),
-        };
-        if !blocks {
-            let problem = Diagnostic::new(format!("this transition does nothing: {why}"));
-            self.report("does-nothing", link.source, problem.at(place_of(link)).help(help));
-        }
     }
 }
 
@@ -239,6 +203,8 @@ fn always_beats(outline: &Outline, rival: usize, link: usize, may_be_locked: boo
                 && !may_be_locked;
             outranks || !link.events.is_empty() || is_sooner
         }
+        // It never holds, so it fires for as long as its guard is true.
+        true if way.restarts && !way.targets.is_empty() => outranks && link.events.is_empty(),
         // It fires, or else holds and so passes over those that have a target.
         true => {
             is_own

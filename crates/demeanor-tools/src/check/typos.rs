@@ -1,11 +1,11 @@
 //! Events and clips need no declaration, so a slip in one makes a new name rather than an error.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use demeanor::{
     Diagnostic, Named,
     def::{ActionDef, NodeDef, StateDef, Text},
-    tooling::nearest,
+    tooling::{are_kin, is_near, is_slip, nearest},
 };
 
 use super::Checker;
@@ -40,12 +40,16 @@ impl Checker<'_> {
             .iter()
             .flat_map(|(_, on, _)| on.match_indices('.').map(|(dot, _)| &on[..dot]))
             .collect();
-        let unheard: Vec<&str> =
-            declared.filter(|event| !is_awaited(event) && !families.contains(event)).collect();
+        let unheard: Vec<&str> = declared
+            .clone()
+            .filter(|event| !is_awaited(event) && !families.contains(event))
+            .collect();
         self.misspelt(&unsent, &unheard, "is declared, and nothing waits for it");
-        let unheard: Vec<Mention> = raised.into_iter().filter(|it| !is_awaited(it.1)).collect();
+        let unheard: Vec<Mention> = raised.iter().copied().filter(|it| !is_awaited(it.1)).collect();
         let names: Vec<&str> = unsent.iter().map(|it| it.1).collect();
         self.misspelt(&unheard, &names, "is waited for, and nothing raises it");
+        self.odd_ones_out(&[awaited, raised].concat(), &unheard, &declared.collect());
+        self.misspelt_verbs();
 
         let played = states().flat_map(|(state, def)| {
             def.clip.iter().flat_map(|it| it.clips()).map(move |clip| (state, clip.as_str(), clip))
@@ -59,6 +63,77 @@ impl Checker<'_> {
         self.misspelt(&played, &unplayed, "is declared, and nothing plays it");
 
         self.wrong_words_for_a_trees_end(&unsent);
+    }
+
+    /// Reports an event that is mentioned once, beside one of nearly the same name. The more that
+    /// speaks for the other, the less alike the two have to be.
+    fn odd_ones_out(
+        &mut self,
+        mentions: &[Mention],
+        unheard: &[Mention],
+        declared: &HashSet<&str>,
+    ) {
+        let mut uses: BTreeMap<&str, usize> = declared.iter().map(|&name| (name, 0)).collect();
+        mentions.iter().for_each(|it| *uses.entry(it.1).or_default() += 1);
+        let unheard: HashSet<&str> = unheard.iter().map(|it| it.1).collect();
+        let mut suspected = HashSet::new();
+        let lone = mentions
+            .iter()
+            .rev()
+            .filter(|it| !declared.contains(it.1) && (uses[it.1] == 1 || unheard.contains(it.1)));
+        for &(state, name, text) in lone.take(MOST_SUSPECTS) {
+            let is_meant = |&(&other, &count): &(&&str, &usize)| {
+                let is_favoured = declared.contains(other)
+                    || unheard.contains(name)
+                    || count > 1 && other.len().max(name.len()) > 4;
+                let is_recased = name.len() > 1 && name.eq_ignore_ascii_case(other);
+                let is_alike = is_recased
+                    || if is_favoured { is_near(name, other) } else { is_slip(name, other) };
+                other != name && is_alike && !suspected.contains(other) && !unheard.contains(other)
+            };
+            if let Some((meant, _)) = uses.iter().find(is_meant) {
+                suspected.insert(name);
+                self.report_typo(
+                    state,
+                    text,
+                    format!("`{name}` is spelt nearly as the event `{meant}`"),
+                    "spell both alike",
+                );
+            }
+        }
+    }
+
+    /// Any text can name one of the game's actions, `rasie landed` too.
+    fn misspelt_verbs(&mut self) {
+        for (state, it) in self.outline.states.iter().enumerate() {
+            for action in actions_in(it.def) {
+                let ActionDef::Line(line) = action else { continue };
+                let [verb, subject] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+                    continue;
+                };
+                let is_event = || self.outline.chart.event(subject).is_ok_and(Named::is_awaited);
+                let is_like = |word| is_slip(verb, word) || is_near(verb, word) && is_event();
+                let help = match ["raise", "send", "cancel"].into_iter().find(|word| is_like(word))
+                {
+                    Some("raise") => format!("write `raise {subject}`"),
+                    Some(word) => format!("write `{{ {word}: {subject} }}`"),
+                    None => continue,
+                };
+                self.report_typo(
+                    state,
+                    line,
+                    format!("`{line}` is taken for one of the game's actions"),
+                    &help,
+                );
+            }
+        }
+    }
+
+    /// Reports each place once, though several rules may find it.
+    fn report_typo(&mut self, state: usize, text: &Text, message: String, help: &str) {
+        if self.typos.insert(std::ptr::from_ref(text)) {
+            self.report("likely-typo", state, Diagnostic::new(message).at(text.place()).help(help));
+        }
     }
 
     fn wrong_words_for_a_trees_end(&mut self, unsent: &[Mention]) {
@@ -84,55 +159,44 @@ impl Checker<'_> {
             let meant = nearest(name, idle).filter(|meant| !are_kin(name, meant));
             // `a` and `b` are too short to tell.
             if let Some(meant) = meant.filter(|_| name.chars().count() > 2) {
-                let problem =
-                    Diagnostic::new(format!("`{name}` is spelt nearly as `{meant}`, which {lack}"));
-                self.report(
-                    "likely-typo",
+                self.report_typo(
                     state,
-                    problem.at(text.place()).help("spell both alike"),
+                    text,
+                    format!("`{name}` is spelt nearly as `{meant}`, which {lack}"),
+                    "spell both alike",
                 );
             }
         }
     }
 }
 
-/// Whether two names are alike on purpose: `attack1` and `attack2`, `WalkL` and `WalkR`,
-/// `step_l` and `step_r`, or `open` and `opened`.
-fn are_kin(a: &str, b: &str) -> bool {
-    let stem = |name: &str| {
-        let name = name.replace(|c: char| c.is_ascii_digit(), "");
-        match name.as_bytes() {
-            [.., b'a'..=b'z', b'A'..=b'Z']
-            | [.., b'_' | b'-' | b'.', b'a'..=b'z' | b'A'..=b'Z'] => {
-                name[..name.len() - 1].to_owned()
-            }
-            _ => name,
-        }
-    };
-    let is_past_of = |past: &str, verb: &str| matches!(past.strip_prefix(verb), Some("d" | "ed"));
-    stem(a) == stem(b) || is_past_of(a, b) || is_past_of(b, a)
-}
-
 /// The events that a state's own actions raise or send.
 fn raised_in(def: &StateDef) -> Vec<(&str, &Text)> {
+    let events = actions_in(def).into_iter().filter_map(|action| match action {
+        ActionDef::Line(line) => Some((line.trim().strip_prefix("raise ")?.trim_start(), line)),
+        ActionDef::Send(send) => Some((send.event.as_str(), &send.event)),
+        _ => None,
+    });
+    events.collect()
+}
+
+/// A state's own actions, and those inside them.
+fn actions_in(def: &StateDef) -> Vec<&ActionDef> {
     let mut actions: Vec<&ActionDef> = def.enter.iter().chain(&def.exit).flatten().collect();
     actions.extend(def.initial.iter().flat_map(|it| &it.actions));
     actions.extend(def.transitions.iter().flat_map(|it| &it.actions));
+    actions.extend(def.transitions.iter().flat_map(|it| &it.among).flat_map(|it| &it.actions));
     let mut nodes: Vec<&NodeDef> = def.tree.iter().collect();
     while let Some(node) = nodes.pop() {
         actions.extend(&node.actions);
         nodes.extend(&node.children);
     }
-    let mut events = Vec::new();
+    let mut all = Vec::new();
     while let Some(action) = actions.pop() {
-        match action {
-            ActionDef::Line(line) => {
-                events.extend(line.trim().strip_prefix("raise ").map(|it| (it.trim_start(), line)));
-            }
-            ActionDef::Send(send) => events.push((send.event.as_str(), &send.event)),
-            ActionDef::If(branch) => actions.extend(branch.then.iter().chain(&branch.otherwise)),
-            _ => {}
+        if let ActionDef::If(branch) = action {
+            actions.extend(branch.then.iter().chain(&branch.otherwise));
         }
+        all.push(action);
     }
-    events
+    all
 }
