@@ -7,7 +7,10 @@ use demeanor_formats::{FileError, Source};
 use demeanor_tools::Finding;
 use serde_json::{Value as Json, json};
 
-use crate::{console, input::Reader};
+use crate::{
+    console::{self, counted},
+    input::Reader,
+};
 
 /// The findings of one chart that are shown with their lines.
 const MOST_SHOWN: usize = 200;
@@ -49,18 +52,21 @@ pub fn check(options: &Options) -> Result<bool, FileError> {
             }
         }
     }
-    let count =
-        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+
     if options.json {
         console::print(&format!("{:#}\n", json!(objects)));
     } else if errors + warnings > 0 {
-        console::print(&format!("{} and {}\n", count(errors, "error"), count(warnings, "warning")));
+        console::print(&format!(
+            "{} and {}\n",
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        ));
     }
     Ok(errors == 0 && !(options.deny_warnings && warnings > 0))
 }
 
 fn findings(path: &Path, old: Option<&Chart>, reader: &Reader) -> (Source, Vec<Finding>) {
-    let checked = reader.read(path).and_then(|input| {
+    let checked = reader.read_quietly(path).and_then(|input| {
         let mut findings =
             demeanor_tools::check(&input.def).map_err(|error| input.source.refusal(&error))?;
         if let Some(old) = old {

@@ -1,17 +1,35 @@
 //! Standard output and standard error. Colours are dropped where they are not wanted.
 
-use std::io::{ErrorKind, Write};
+use std::{
+    io::{ErrorKind, Write},
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 pub fn print(text: &str) {
     let mut out = anstream::stdout();
-    if let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        // A reader that has seen enough, such as `head`, is no failure.
-        let is_closed = error.kind() == ErrorKind::BrokenPipe;
-        if !is_closed {
-            report(&format!("error: cannot write the output: {error}"));
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Ok(()) => {}
+        // A reader such as `head` has seen enough. The work goes on, since it decides the status.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Ordering::Relaxed)
         }
-        std::process::exit(i32::from(!is_closed));
+        Err(error) => {
+            report(&format!("error: cannot write the output: {error}"));
+            std::process::exit(1);
+        }
     }
+}
+
+/// Whether nothing reads the output any more.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
+}
+
+/// `1 error` or `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn report(text: &str) {

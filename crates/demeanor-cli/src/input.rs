@@ -10,7 +10,7 @@ use crate::console;
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Reading")]
 pub struct Reader {
-    /// The encoding of a file that is not Unicode, such as gbk or big5, in place of a guess
+    /// The encoding of a file that is not UTF-8, such as gbk, big5 or windows-1252
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// The sheet of a workbook, in place of the first that has a state table
@@ -27,24 +27,48 @@ pub struct Input {
 impl Reader {
     /// Shows the reader's warnings too.
     pub fn read(&self, path: &Path) -> Result<Input, FileError> {
-        let input = self.read_quietly(path)?;
-        if !input.def.warnings.is_empty() {
-            console::report(&input.source.report(&input.def.warnings, true));
-        }
-        Ok(input)
+        self.read_quietly(path).inspect(Input::warn)
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Source, FileError> {
+        let mut options = ReadOptions::default();
+        (options.encoding, options.sheet) = (self.encoding.clone(), self.sheet.clone());
+        Source::open_with(path, &options)
+    }
+
+    /// For the other files that a script or its chart brings in.
+    pub fn without_sheet(&self) -> Self {
+        Self { sheet: None, ..self.clone() }
+    }
+
+    /// Reads as much as a diagram needs, and shows the warnings.
+    pub fn sketch(&self, path: &Path) -> Result<Input, FileError> {
+        self.read_with(path, demeanor_formats::tooling::sketch).inspect(Input::warn)
     }
 
     pub fn read_quietly(&self, path: &Path) -> Result<Input, FileError> {
-        let mut options = ReadOptions::default();
-        (options.encoding, options.sheet) = (self.encoding.clone(), self.sheet.clone());
-        let source = Source::open_with(path, &options)?;
-        let mut def = source.def(Format::of(path)?)?;
+        self.read_with(path, Source::def)
+    }
+
+    fn read_with(
+        &self,
+        path: &Path,
+        read: fn(&Source, Format) -> Result<ChartDef, FileError>,
+    ) -> Result<Input, FileError> {
+        let source = self.open(path)?;
+        let mut def = read(&source, Format::of(path)?)?;
         demeanor_onnx::add_models(&mut def, path).map_err(|error| source.refusal(&error))?;
         Ok(Input { source, def })
     }
 }
 
 impl Input {
+    fn warn(&self) {
+        if !self.def.warnings.is_empty() {
+            console::report(&self.source.report(&self.def.warnings, true));
+        }
+    }
+
     pub fn chart(&self) -> Result<Arc<Chart>, FileError> {
         Chart::new(self.def.clone()).map_err(|error| self.source.refusal(&error))
     }

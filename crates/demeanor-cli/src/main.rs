@@ -8,6 +8,7 @@ mod overwrite;
 mod play;
 mod run;
 mod script;
+mod test;
 
 use std::process::ExitCode;
 
@@ -29,7 +30,8 @@ or a Unity .controller. The smallest is one line of YAML:
 
 Examples:
   demeanor play enemy.yaml                       watch it and poke it in a browser
-  demeanor run enemy.yaml --script enemy.script  replay a script, as a test
+  demeanor run enemy.yaml --script enemy.script  replay a script
+  demeanor test charts                           run every chart's scripts
   demeanor check charts/*.yaml                   find mistakes
   demeanor convert enemy.yaml -o enemy.xlsx      edit it as a spreadsheet
   demeanor draw enemy.yaml -o enemy.svg          draw its diagram
@@ -44,6 +46,8 @@ enum Command {
     /// Runs a chart, from a script or at a prompt
     #[command(after_help = script::help())]
     Run(run::Options),
+    /// Runs the scripts beside charts, and lists what none of them reached
+    Test(test::Options),
     /// Finds mistakes in charts
     Check(check::Options),
     /// Writes a chart in another format
@@ -67,6 +71,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(options) => run::run(&options),
+        Command::Test(options) => test::test(&options),
         Command::Check(options) => check::check(&options),
         Command::Convert(options) => output::convert(&options).map(|()| true),
         Command::Draw(options) => output::draw(&options).map(|()| true),

@@ -110,7 +110,7 @@ fn has_comments(source: &Source, format: Format) -> bool {
 }
 
 pub fn draw(Draw { chart, output, overwrite, reader }: &Draw) -> Result<(), FileError> {
-    let input = reader.read(chart)?;
+    let input = reader.sketch(chart)?;
     let diagram = Diagram::of(&*input.chart()?);
     let (text, opening) = match extension(output).as_str() {
         "mmd" => (diagram.mermaid(), "stateDiagram-v2"),

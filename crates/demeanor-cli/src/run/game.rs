@@ -1,8 +1,14 @@
 //! The game that a script stands in for: it keeps a log, and gives the answers it was told to.
 
-use std::{collections::HashMap, fmt, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    fmt,
+    time::Duration,
+};
 
-use demeanor::{ActionId, Cx, Diagnostic, GuardId, Host, Named, StateId, TaskId, TaskStatus};
+use demeanor::{
+    ActionId, Chart, Cx, Diagnostic, GuardId, Host, Named, StateId, TaskId, TaskStatus,
+};
 
 use super::cue::Cue;
 use crate::script::{HOOKS, Hook};
@@ -15,6 +21,16 @@ pub struct Game {
     pub cues: Vec<Cue>,
     /// What was wrong with the cues that were followed.
     pub problems: Vec<Diagnostic>,
+    pub visits: Visits,
+    /// In the charts before it.
+    pub earlier_visits: Vec<Visits>,
+}
+
+/// What a run has reached, in the chart that is running.
+#[derive(Default)]
+pub struct Visits {
+    pub states: HashSet<usize>,
+    pub ways: HashSet<u32>,
 }
 
 pub struct LogEntry {
@@ -59,7 +75,20 @@ impl Game {
 
 impl Host for Game {
     fn enter(&mut self, cx: &mut Cx) {
+        self.visits.states.insert(cx.state().index());
         self.note(Hook::Enter, cx.state().path(), cx);
+    }
+
+    fn loaded(&mut self, cx: &mut Cx) {
+        self.visits.states.insert(cx.state().index());
+    }
+
+    fn taken(&mut self, cx: &Cx) {
+        self.visits.ways.extend(demeanor::tooling::way_taken(cx));
+    }
+
+    fn reloaded(&mut self, _: &Chart) {
+        self.earlier_visits.push(std::mem::take(&mut self.visits));
     }
 
     fn update(&mut self, cx: &mut Cx) {

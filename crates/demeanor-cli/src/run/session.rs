@@ -1,6 +1,6 @@
 //! Carries out a script's commands on a machine.
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use demeanor::{
     Adjustment, Chart, Diagnostic, ErrorKind, Explanation, Goto, Machine, Named, Save, TaskStatus,
@@ -10,7 +10,7 @@ use demeanor_formats::{FileError, Format, Source};
 
 use super::{
     cue::Cue,
-    game::{Game, LogEntry},
+    game::{Game, LogEntry, Visits},
     requests::fields,
 };
 use crate::{
@@ -21,6 +21,21 @@ use crate::{
 
 /// Nineteen days at 60 frames a second.
 const MOST_FRAMES: u64 = 100_000_000;
+
+/// How scripts are run.
+#[derive(clap::Args)]
+pub struct Settings {
+    /// The seed of the machine's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The frame rate of `wait`
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    fps: u32,
+    #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
+    pub reader: Reader,
+}
 
 pub struct Session {
     pub machine: Machine,
@@ -37,6 +52,9 @@ pub struct Session {
     /// What the script's paths are relative to.
     folder: PathBuf,
     overwrite: Overwrite,
+    reader: Reader,
+    /// The charts that reloads have replaced.
+    earlier_charts: Vec<Arc<Chart>>,
 }
 
 pub enum Failure {
@@ -54,8 +72,11 @@ impl From<FileError> for Failure {
 }
 
 impl Session {
-    pub fn new(machine: Machine, fps: u32, folder: PathBuf, overwrite: Overwrite) -> Self {
-        let (remarks, warnings, why, slot, unchecked) = Default::default();
+    pub fn new(chart: Arc<Chart>, folder: PathBuf, settings: &Settings) -> Self {
+        let (remarks, warnings, why, slot, unchecked, earlier_charts) = Default::default();
+        let (machine, reader) =
+            (Machine::with_seed(chart, settings.seed), settings.reader.without_sheet());
+        let Settings { fps, overwrite, .. } = *settings;
         Self {
             machine,
             game: Game::default(),
@@ -67,7 +88,15 @@ impl Session {
             fps,
             folder,
             overwrite,
+            reader,
+            earlier_charts,
         }
+    }
+
+    /// Each chart that has run, with what was reached in it.
+    pub fn into_visits(self) -> Vec<(Arc<Chart>, Visits)> {
+        let charts = self.earlier_charts.into_iter().chain([self.machine.chart().clone()]);
+        charts.zip(self.game.earlier_visits.into_iter().chain([self.game.visits])).collect()
     }
 
     /// What was logged since this was last called.
@@ -206,16 +235,17 @@ impl Session {
 
     fn reload(&mut self, name: &Text, contents: &Contents) -> Result<(), Failure> {
         let chart = match contents {
-            Contents::File(path) => {
-                Reader::default().read(&self.folder.join(path.as_str()))?.chart()?
-            }
+            Contents::File(path) => self.reader.read(&self.folder.join(path.as_str()))?.chart()?,
             Contents::Inline(json) => {
                 let source = Source::new("<inline>", json);
-                Chart::new(demeanor_formats::tooling::def_of_any_size(&source, Format::Json)?)
+                Chart::new(demeanor_formats::tooling::unchecked_def(&source, Format::Json)?)
                     .map_err(|error| source.refusal(&error))?
             }
         };
-        let adjustments = self.machine.reload(chart, &mut self.game).map_err(about(name))?;
+        let old = self.machine.chart().clone();
+        let outcome = self.machine.reload(chart, &mut self.game);
+        self.earlier_charts.resize(self.game.earlier_visits.len(), old);
+        let adjustments = outcome.map_err(about(name))?;
         self.warn_of(&adjustments, name);
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! The `demeanor` command, run as users run it.
 
 mod files;
+mod inputs;
 mod manual;
 mod run;
 mod saves;
+mod testing;
 mod tools;
 
 use std::{fs, path::Path, process::Command};

@@ -25,27 +25,6 @@ fn run_json(script: &str) -> Output {
     run(script, &["--script", "-", "--json"])
 }
 
-#[test]
-fn every_example_and_scenario_passes_its_script() {
-    for (folder, least) in [("charts", 7), ("crates/demeanor-cli/tests/cli/scenarios", 16)] {
-        let paths = fs::read_dir(Path::new(REPOSITORY).join(folder))
-            .unwrap()
-            .map(|entry| entry.unwrap().path());
-        let scripts: Vec<_> =
-            paths.filter(|path| path.extension().unwrap_or_default() == "script").collect();
-        assert!(scripts.len() >= least);
-        for script in scripts {
-            let chart = script.with_extension("yaml");
-            let output = demeanor(
-                Path::new("/"),
-                &["run", chart.to_str().unwrap(), "--script", script.to_str().unwrap()],
-            );
-            let reloads = script.to_str().unwrap().contains("reload");
-            assert!(output.status == 0 && (reloads || output.err.is_empty()), "{}", output.err);
-        }
-    }
-}
-
 /// Random charts with recorded calls and hooks. What they give was taken from another executor.
 #[test]
 fn each_stored_trace_gives_the_same_output_and_save() {
