@@ -52,7 +52,7 @@ pub use source::Source;
 pub mod tooling {
     pub use crate::{
         files::{check_sheets, check_writable, overwrite},
-        read::{unchecked_def, sketch},
+        read::{sketch, unchecked_def},
         saves::save_text,
     };
 }

@@ -40,13 +40,18 @@ fn one_misspelt_use_of_an_event_or_of_raise_is_a_likely_typo() {
         let chart = format!("states: {{ a: {{ transitions: [{transitions}] }}, b: , c: }}");
         assert_eq!(found("likely-typo", &chart).len(), 1, "{transitions}");
     }
-    assert!(!fires("likely-typo", "{ on: [left, lift, light, right, hit1, hit2], do: [praise dog, end turn], to: b }"));
+    assert!(!fires(
+        "likely-typo",
+        "{ on: [left, lift, light, right, hit1, hit2], do: [praise dog, end turn], to: b }"
+    ));
 }
 
 #[test]
 fn a_transition_to_where_the_machine_is_swallows_a_buffered_press() {
     let swallows = |keys: &str| {
-        let chart = format!("events: {{ dodge: {{ buffer: 1s }} }}\ntransitions: [{{ on: dodge, {keys} }}]\nstates: {{ idle: , roll: }}");
+        let chart = format!(
+            "events: {{ dodge: {{ buffer: 1s }} }}\ntransitions: [{{ on: dodge, {keys} }}]\nstates: {{ idle: , roll: }}"
+        );
         !found("does-nothing", &chart).is_empty()
     };
     assert!(swallows("to: roll") && swallows("to: roll, do: hp -= 1"));
@@ -79,7 +84,10 @@ fn options_regions_fallbacks_and_allowed_states_are_reachable() {
       cheat: { allow: unreachable-state, transitions: [{ on: go, to: after }] }
       after:";
     assert_eq!(found("unreachable-state", chart), [""; 0]);
-    assert_eq!(found("invalid-chart", "allow: dead-ned\nstates: { a: }"), ["1: : unknown code `dead-ned`"]);
+    assert_eq!(
+        found("invalid-chart", "allow: dead-ned\nstates: { a: }"),
+        ["1: : unknown code `dead-ned`"]
+    );
 }
 
 #[test]

@@ -186,7 +186,11 @@ fn seeds_differ_unless_the_plugin_fixes_them_and_a_rollback_repeats_them() {
 /// What Bevy logs in some frames.
 fn logged(app: &mut App, count: usize) -> String {
     use bevy::{ecs::schedule::SingleThreadedExecutor, log};
-    app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
+    // With only one subscriber, `tracing` lets another test's thread decide that a line is never logged.
+    let _second = log::tracing::Dispatch::new(log::tracing::subscriber::NoSubscriber::new());
     let file = tempfile::NamedTempFile::new().unwrap();
     let subscriber = log::tracing_subscriber::fmt().with_writer(file.reopen().unwrap()).finish();
     log::tracing::subscriber::with_default(subscriber, || frames(app, count));

@@ -80,7 +80,8 @@ fn a_model_is_loaded_from_beside_its_chart() {
 fn weights_beside_a_model_and_a_named_encoding_are_read() {
     let mut app = app_in("../demeanor-cli/tests/cli/inputs".as_ref(), DemeanorPlugin::default());
     let server = app.world().resource::<AssetServer>().clone();
-    let in_gbk = |settings: &mut bevy_demeanor::ChartSettings| settings.encoding = Some("gbk".into());
+    let in_gbk =
+        |settings: &mut bevy_demeanor::ChartSettings| settings.encoding = Some("gbk".into());
     let charts = [
         (server.load("external.yaml"), "think"),
         (server.load_builder().with_settings(in_gbk).load("declared-gbk.scxml"), "关闭"),

@@ -39,7 +39,6 @@ fn each_gets_the_right_reading() {
         ("call-beside-action.csv", "send go\nexpect-if x == 5"),
         ("formula-empty.xlsx", "wait 3s\nexpect rush"),
         ("hidden-sheet.xlsx", "expect idle"),
-        
         ("merge-to-bottom.xlsx", "expect idle"),
         ("editor-note-in-transition.scxml", "send push\nexpect open"),
         ("number-as-guard.scxml", "expect pass"),

@@ -134,7 +134,8 @@ fn chain(first: &Syntax, rest: &[(&str, Syntax)], write: impl Fn(&Syntax) -> Str
     };
     let operand =
         |it: &Syntax| if needs_brackets(it) { format!("({})", write(it)) } else { write(it) };
-    let parts: Vec<String> = rest.iter().map(|(operator, it)| format!(" {operator} {}", operand(it))).collect();
+    let parts: Vec<String> =
+        rest.iter().map(|(operator, it)| format!(" {operator} {}", operand(it))).collect();
     // Nor does it chain them.
     match own {
         COMPARISON => "(".repeat(parts.len() - 1) + &operand(first) + &parts.join(")"),

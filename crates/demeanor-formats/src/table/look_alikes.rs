@@ -117,8 +117,10 @@ impl Checker<'_> {
     fn children(&mut self, parent: &StateDef) {
         let all: Vec<&Text> = parent.states.iter().map(|it| &it.name).collect();
         // Of two that look alike, the one that transitions lead to is the likelier to be right.
-        let (targets, others): (Vec<&Text>, Vec<&Text>) = all.iter().partition(|it| self.names.is_target(it));
-        let by_look: HashMap<String, &Text> = targets.into_iter().chain(others).rev().map(|it| (folded(it), it)).collect();
+        let (targets, others): (Vec<&Text>, Vec<&Text>) =
+            all.iter().partition(|it| self.names.is_target(it));
+        let by_look: HashMap<String, &Text> =
+            targets.into_iter().chain(others).rev().map(|it| (folded(it), it)).collect();
         for (position, state) in parent.states.iter().enumerate() {
             let (name, twin) = (&state.name, by_look[&folded(&state.name)]);
             if twin != name {

@@ -125,8 +125,12 @@ impl<'a> Matrix<'a> {
     /// The targets are where the states are named, since events are often named like states.
     fn layout(&self, header: &Header) -> Result<Across, Diagnostic> {
         let is_named_below = |it: &&Text| self.crossings.iter().any(|cell| cell.text == **it);
-        if let Some(corner) = self.corner.filter(|_| !header.names_the_states).filter(is_named_below) {
-            return Err(Diagnostic::new("the table has no header").at(corner.place()).help(heading::HOW_TO_HEAD));
+        if let Some(corner) =
+            self.corner.filter(|_| !header.names_the_states).filter(is_named_below)
+        {
+            return Err(Diagnostic::new("the table has no header")
+                .at(corner.place())
+                .help(heading::HOW_TO_HEAD));
         }
         let (down, across) = (names_in(&self.down), names_in(&self.across));
         let share = |names: &mut dyn Iterator<Item = &str>, states: &HashSet<&str>| {
