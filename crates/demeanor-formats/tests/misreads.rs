@@ -80,6 +80,20 @@ fn a_list_is_found_under_any_usual_headings_and_among_remarks() {
 }
 
 #[test]
+fn a_legend_does_not_become_states() {
+    assert_refused(
+        Format::Csv,
+        &[
+            (
+                "state,on,to\na,see,b\nb,lost,a\n\nLegend:\nsee,the player is seen",
+                "could belong to `Legend:`",
+            ),
+            ("state,see,lost\na,b,\nb,,a\nNotes\nsee,from the eyes", "could belong to `Notes`"),
+        ],
+    );
+}
+
+#[test]
 fn timers_and_guards_are_read_however_they_are_typed() {
     let table = |cell: &str| format!("state,on,to\na,{cell},a");
     let timers = [

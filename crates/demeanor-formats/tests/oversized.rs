@@ -37,6 +37,24 @@ fn unclosed_arguments_stay_text_and_an_event_may_have_many_dots() {
 }
 
 #[test]
+fn a_list_has_at_most_100_000_items() {
+    let actions = "a,".repeat(100_001);
+    assert!(refusal(Format::Yaml, &format!("enter: [{actions}]")).contains("100000 items"));
+    assert!(
+        refusal(Format::Csv, &format!("state,enter\nx,\"{actions}\"")).contains("100000 items")
+    );
+}
+
+#[test]
+fn a_chart_has_up_to_256_layers() {
+    let chart = |count| {
+        format!("states:\n{}", numbered(count, |n| format!("  s{n}: {{ clip: C, layer: l{n} }}\n")))
+    };
+    Source::new("test", &chart(256)).chart(Format::Yaml).unwrap();
+    assert!(refusal(Format::Yaml, &chart(257)).contains("at most 256 layers"));
+}
+
+#[test]
 fn scxml_has_at_most_256_namespaces() {
     let document = |count| {
         format!("<scxml{}><state/></scxml>", numbered(count, |n| format!(" xmlns:n{n}='{n}'")))

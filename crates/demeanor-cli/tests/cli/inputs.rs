@@ -39,7 +39,7 @@ fn each_gets_the_right_reading() {
         ("call-beside-action.csv", "send go\nexpect-if x == 5"),
         ("formula-empty.xlsx", "wait 3s\nexpect rush"),
         ("hidden-sheet.xlsx", "expect idle"),
-        ("merge-to-bottom.xlsx", "expect idle"),
+        ("merge-to-bottom.xlsx", "send e\nexpect b"),
         ("editor-note-in-transition.scxml", "send push\nexpect open"),
         ("number-as-guard.scxml", "expect pass"),
         ("negative-power.scxml", "expect pass"),
@@ -115,6 +115,13 @@ fn a_readers_warnings_are_findings() {
         (output.status, output.out.as_str(), output.err.matches("Owner").count()),
         (1, "0 errors and 1 warning\n", 1)
     );
+}
+
+#[test]
+fn the_root_can_allow_a_readers_warnings() {
+    let folder =
+        folder(&[("t.csv", "state,on,to,allow,Owner\n*,,,reading,\na,go,b,,art\nb,back,a,,")]);
+    assert_eq!(demeanor(folder.path(), &["check", "t.csv", "--deny-warnings"]).status, 0);
 }
 
 #[test]

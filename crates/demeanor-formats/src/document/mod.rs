@@ -13,6 +13,7 @@ mod keys;
 mod node;
 mod parse;
 mod record;
+mod tally;
 mod typing;
 
 use demeanor::{ChartDef, Diagnostic, Place, StateDef, def::TransitionDef};
@@ -22,6 +23,7 @@ pub(crate) use node::{Content, Node};
 use parse::Author;
 use record::Keys;
 use serde_json::json;
+pub(crate) use tally::Tally;
 
 use crate::problems::Problems;
 

@@ -8,7 +8,7 @@ use std::{
 use demeanor::{Diagnostic, Place, def::Text, limits};
 use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput, options};
 
-use super::{Content, Node, Problems, typing};
+use super::{Content, Node, Problems, Tally, typing};
 use crate::characters::{composed, visible};
 
 /// Room for the deepest states and `if` actions that the engine takes, at two levels each.
@@ -38,8 +38,15 @@ pub(super) fn parse(text: &str, author: Author, problems: &mut Problems) -> Opti
     // JSON, unlike YAML, has no way to announce a long key.
     let events =
         Parser::new_from_str_with_options(text, options! { simple_key_max_lookahead: 1 << 16 });
-    let mut tree =
-        TreeBuilder { text, events, anchors: HashMap::new(), aliased: 0, author, problems };
+    let mut tree = TreeBuilder {
+        text,
+        events,
+        anchors: HashMap::new(),
+        aliased: 0,
+        tally: Tally::default(),
+        author,
+        problems,
+    };
     let outcome = tree.document();
     outcome.map_err(|problem| problems.push(problem)).ok()
 }
@@ -57,6 +64,7 @@ struct TreeBuilder<'a, 'p> {
     events: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Measured>,
     aliased: usize,
+    tally: Tally,
     author: Author,
     problems: &'p mut Problems,
 }
@@ -168,6 +176,11 @@ impl<'a> TreeBuilder<'a, '_> {
                     parent.bytes += child.bytes;
                     parent.height = parent.height.max(child.height + 1);
                     children.push(child.node);
+                    if self.author == Author::Person {
+                        self.tally
+                            .add(1, if is_map { 0 } else { children.len() })
+                            .map_err(|it| it.at(place(span)))?;
+                    }
                 }
                 _ => {}
             }

@@ -11,9 +11,11 @@ use super::{
 };
 use crate::{
     characters::{ascii_for, is_in_word, narrow},
-    document::{self, Content, Node},
+    document::{self, Content, Node, Tally},
     problems::Problems,
 };
+
+const SEPARATORS: [char; 6] = [',', ';', '\n', '，', '；', '、'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shape {
@@ -49,6 +51,7 @@ impl Shape {
 pub(super) struct Reader<'a> {
     pub names: &'a Names,
     pub marks: Marks,
+    pub tally: Tally,
 }
 
 impl Reader<'_> {
@@ -84,6 +87,7 @@ impl Reader<'_> {
             let problem = Diagnostic::new(format!("`{cell}` is a placeholder"));
             return Err(problem.help("fill it in, or start the row with `#`"));
         }
+        self.tally.add(cell.split(SEPARATORS).count(), items(cell).len())?;
         let expression = || narrow(cell, ascii_for);
         Ok(match Shape::of(key) {
             Shape::Names if is_own_name && key != "formerly" && !cell.starts_with('"') => {
@@ -201,7 +205,7 @@ fn yaml_sign(letter: char) -> Option<Cow<'static, str>> {
 }
 
 pub(super) fn items(text: &str) -> Vec<&str> {
-    split(text, |c| ",;\n，；、".contains(c))
+    split(text, |c| SEPARATORS.contains(&c))
 }
 
 /// The parts between separators that stand outside brackets and backticks, unless they are empty.

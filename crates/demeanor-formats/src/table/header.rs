@@ -70,9 +70,13 @@ impl Header {
         let names_the_states = has_states && headings.len() > 1;
         // As in `Source:` before the name of a document.
         let is_label = corner.ends_with([':', '：']) && keys.len() < headings.len();
+        // A matrix with its events down and its states across.
+        let heads_events = keys == ["on"] && heading::key(corner) == Some("on");
         Self {
             row,
-            is_list: keys.len() == headings.len() || !sure.is_empty() || vague.len() > 1,
+            is_list: keys.len() == headings.len()
+                || !sure.is_empty() && !heads_events
+                || vague.len() > 1,
             is_surely_list: !sure.is_empty()
                 || vague.iter().any(|it| it.eq_ignore_ascii_case("on")) && vague.len() > 1,
             names_the_states,

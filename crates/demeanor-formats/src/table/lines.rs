@@ -9,7 +9,7 @@ use super::{
     heading::{self, NOTE, STATE},
     names::Names,
     sheet::{Cell, Cells, Sheet, own_texts},
-    vocabulary::{BLANK, is_decorated, is_footer, starts_a_remark},
+    vocabulary::{BLANK, is_caption, is_decorated, is_footer, starts_a_remark},
 };
 use crate::{characters::is_in_word, problems::Problems};
 
@@ -53,10 +53,22 @@ pub(super) fn below<'a>(
                 && (is_mere_sum || is_labelled)
             || is_decorated(text) && is_unknown && is_outside && is_alone
     };
-    let mut lines = Vec::new();
-    for (&row, cells) in
-        rows().filter(|(_, cells)| !is_ornament(cells, headings) && !is_aside(cells))
-    {
+    let (mut lines, mut caption) = (Vec::new(), None);
+    for (&row, cells) in rows().filter(|(_, cells)| !is_ornament(cells, headings)) {
+        let texts: Vec<&Text> = own_texts(cells).collect();
+        if is_aside(cells) {
+            caption =
+                texts.first().copied().filter(|it| texts.len() == 1 && is_caption(it)).or(caption);
+            continue;
+        }
+        let leads_nowhere =
+            texts.len() > 1 && !texts[1..].iter().any(|it| names.contains(it.as_str()));
+        if let Some(caption) = caption.take().filter(|_| leads_nowhere) {
+            let problem =
+                Diagnostic::new(format!("this row could belong to `{caption}` or to the table"));
+            problems.push(problem.at(texts[0].place()).help("start each row of a remark with `#`"));
+            break;
+        }
         let other = Header::of(row, cells);
         let first = own_texts(cells).next().filter(|it| !mentioned.contains(it.as_str()));
         if let Some(first) = first.filter(|_| other.names_the_states && other.fitness.2 == 3) {

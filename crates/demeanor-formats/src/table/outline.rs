@@ -32,7 +32,11 @@ pub(super) fn document(
     sheet: &Sheet,
     problems: &mut Problems,
 ) -> Node {
-    let reader = cell::Reader { names, marks: Marks::new(sheet.has_decimal_commas) };
+    let reader = cell::Reader {
+        names,
+        marks: Marks::new(sheet.has_decimal_commas),
+        tally: Default::default(),
+    };
     let mut builder = Builder { states: States::new(names), reader, targets: Vec::new(), problems };
     let mut current = None;
     for Row { state, cells } in rows {

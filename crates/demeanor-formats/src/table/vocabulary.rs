@@ -92,6 +92,11 @@ pub(super) fn is_footer(text: &str) -> bool {
         || text.split(' ').count() > 2 && openings.iter().any(|it| text.starts_with(it))
 }
 
+/// `Legend` or `Notes:`, whose text is in the rows below.
+pub(super) fn is_caption(text: &str) -> bool {
+    FOOTERS.have(text.trim_end_matches([':', '：']))
+}
+
 /// `--- Combat ---`, `(draft)`, `【战斗】` or `* see above`.
 pub(super) fn is_decorated(text: &str) -> bool {
     let text = all_narrow(text);

@@ -152,7 +152,8 @@ fn spelt(key: &str, value: &Node, quoting: Quoting) -> String {
     let reads_back = |plain: &String| {
         let (names, text, mut problems) =
             (Names::default(), Text::new(plain, None), Problems::default());
-        let mut reader = cell::Reader { names: &names, marks: Marks::default() };
+        let mut reader =
+            cell::Reader { names: &names, marks: Marks::default(), tally: Default::default() };
         let is_event =
             || trigger::keys(&text, &names).is_ok_and(|keys| keys == [("on", text.clone())]);
         let is_same =
