@@ -117,6 +117,24 @@ fn web(count: usize, targets: impl Fn(usize) -> Vec<usize>) -> Diagram {
 }
 
 #[test]
+fn too_many_loose_states_or_crossed_borders_are_refused() {
+    let error = web(11_900, |_| Vec::new()).svg().unwrap_err().to_string();
+    assert!(error.contains("4000 states side by side"), "{error}");
+
+    let tower = |n: usize| {
+        let arrows: String =
+            (1..26).map(|to| format!("{{ on: e{to}, to: t{} }}, ", (n + to) % 20)).collect();
+        let top = format!("{{ t{n}: {{ transitions: [{arrows}] }} }}");
+        format!(
+            "  s{n}: {{ states: {} }}\n",
+            (0..28).fold(top, |inner, _| format!("{{ a: {{ states: {inner} }} }}"))
+        )
+    };
+    let towers = diagram(&format!("states:\n{}", (0..20).map(tower).collect::<String>()));
+    assert!(towers.svg().unwrap_err().to_string().contains("too tangled"));
+}
+
+#[test]
 fn a_hub_of_a_thousand_states_is_drawn_and_a_tangle_is_refused() {
     let hub = web(1000, |state| if state == 0 { (1..1000).collect() } else { vec![0] });
     assert!(hub.svg().unwrap().contains(">s999<"));

@@ -20,7 +20,7 @@ use solver::Solver;
 use crate::nesting::{Nesting, ROOT};
 
 /// The codes that a chart can `allow`.
-const CODES: [&str; 9] = [
+const CODES: [&str; 10] = [
     "unreachable-state",
     "dead-end",
     "impossible-guard",
@@ -30,6 +30,7 @@ const CODES: [&str; 9] = [
     "unused-param",
     "similar-states",
     "likely-typo",
+    "reading",
 ];
 
 /// A likely mistake.
@@ -53,21 +54,21 @@ impl From<Diagnostic> for Finding {
 pub fn check(def: &ChartDef) -> Result<Vec<Finding>> {
     let chart = Chart::new(def.clone())?;
     let outline = &Outline::of(&chart);
-    let findings = def
-        .warnings
-        .iter()
-        .map(|it| Finding { code: "reading", problem: it.clone().warning() })
-        .collect();
+
     let buffered =
         def.events.iter().filter(|it| it.buffer.is_some()).map(|it| it.name.as_str()).collect();
     let mut checker = Checker {
         outline,
         solver: Solver::new(outline),
-        findings,
+        findings: Vec::new(),
         buffered,
         typos: HashSet::new(),
     };
     checker.allowances();
+    if !checker.allows("reading", ROOT) {
+        let finding = |it: &Diagnostic| Finding { code: "reading", problem: it.clone().warning() };
+        checker.findings.extend(def.warnings.iter().map(finding));
+    }
     let live = checker.transitions();
     let reached = checker.reach(&live);
     checker.loops(&live, &reached);
