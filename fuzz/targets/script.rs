@@ -18,14 +18,24 @@ mod cli {
 
 use std::{path::PathBuf, sync::Arc};
 
-use cli::{console, input, overwrite, run::session::Session, script};
-use demeanor::Machine;
+use clap::Parser;
+use cli::{
+    console, input, overwrite,
+    run::session::{Session, Settings},
+    script,
+};
 use demeanor_formats::render;
 use script::{Command, Contents};
 
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    settings: Settings,
+}
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let machine = Machine::with_seed(Arc::clone(&demeanor_fuzz::CHART), 0);
-    let mut session = Session::new(machine, 10, PathBuf::new(), Default::default());
+    let Arguments { settings } = Arguments::parse_from(["script", "--fps", "10"]);
+    let mut session = Session::new(Arc::clone(&demeanor_fuzz::CHART), PathBuf::new(), &settings);
     for (line, number) in text.lines().zip(1..) {
         match script::parse(line, number) {
             Err(problem) => _ = render(&problem, "script", Some(line), false),

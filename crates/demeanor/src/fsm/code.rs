@@ -8,11 +8,15 @@ use crate::step::Cx;
 pub(super) enum Code<T, L: Lend<T>> {
     Object(Box<dyn StateObject<T, L>>),
     Task(Box<dyn TaskObject<T, L>>),
-    Hook(Box<dyn for<'a> FnMut(&mut L::Owner<'a>, &mut Cx) + Send + Sync>),
+    Hook(Box<Hook<T, L>>),
     /// A hook that changes nothing of its own, so that machines can share it.
-    SharedHook(Box<dyn for<'a> Fn(&mut L::Owner<'a>, &mut Cx) + Send + Sync>),
-    Guard(Box<dyn for<'a> Fn(&L::Owner<'a>) -> bool + Send + Sync>),
+    SharedHook(Box<SharedHook<T, L>>),
+    Guard(Box<Guard<T, L>>),
 }
+
+type Hook<T, L> = dyn for<'a> FnMut(&mut <L as Lend<T>>::Owner<'a>, &mut Cx) + Send + Sync;
+type SharedHook<T, L> = dyn for<'a> Fn(&mut <L as Lend<T>>::Owner<'a>, &mut Cx) + Send + Sync;
+type Guard<T, L> = dyn for<'a> Fn(&<L as Lend<T>>::Owner<'a>) -> bool + Send + Sync;
 
 /// A position in one of a [`Store`]'s two lists.
 #[derive(Clone, Copy, PartialEq)]
