@@ -5,13 +5,16 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use demeanor::{Diagnostic, Place, Severity};
 
+/// A longer line is not shown, since each of its problems would take a pass over all of it.
+const LONGEST_LINE: usize = 50_000;
+
 /// A report of one problem in `file`, with a terminal's colour codes if asked. `line` is the text
 /// of the line that it is on.
 pub fn render(problem: &Diagnostic, file: &str, line: Option<&str>, colour: bool) -> String {
     let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = Group::with_title(level.primary_title(&problem.message));
     let label = problem.state.as_ref().map(|state| format!("in `{state}`"));
-    let report = match (problem.place, line) {
+    let report = match (problem.place, line.filter(|it| it.len() <= LONGEST_LINE)) {
         (Some(place), Some(line)) => {
             let mark = AnnotationKind::Primary.span(bytes_of(place, line)).label(label);
             title.element(
