@@ -41,15 +41,19 @@ def case(operator: str, *inputs: str, **attributes: Any) -> str:
     return result
 
 
-for name in (
-    "Identity Dropout Abs Neg Sign Floor Ceil Round Exp Sin Cos Erf Tanh Relu Sigmoid Softplus Softsign Mish "
-    "HardSwish HardSigmoid LeakyRelu Elu Selu Gelu Softmax LogSoftmax"
-).split():
+for name in [
+    "Identity", "Dropout", "Abs", "Neg", "Sign", "Floor", "Ceil", "Round", "Exp", "Sin", "Cos", "Erf", "Tanh",
+    "Relu", "Sigmoid", "Softplus", "Softsign", "Mish", "HardSwish", "HardSigmoid", "LeakyRelu", "Elu", "Selu",
+    "Gelu", "Softmax", "LogSoftmax",
+]:
     case(name, "x")
 positive = node("Exp", "x")
 for name in ["Reciprocal", "Sqrt", "Log"]:
     case(name, positive)
-for name in "Add Sum Sub Mul Div Pow Min Max Equal Less LessOrEqual Greater GreaterOrEqual".split():
+for name in [
+    "Add", "Sum", "Sub", "Mul", "Div", "Pow", "Min", "Max", "Equal", "Less", "LessOrEqual", "Greater",
+    "GreaterOrEqual",
+]:
     case(name, positive, store([1, 0.5, 1, 2, 3, -1]))
 mask = node("Less", "x", store(0.5))
 case("And", mask, node("Greater", "x", store(-1)))

@@ -9,6 +9,8 @@ use demeanor::{Chart, Cx, Host};
 use demeanor_formats::{Format, Source};
 
 const ROUNDS: usize = 15;
+/// A slow workload stops after this long, once it has had three rounds.
+const PATIENCE: Duration = Duration::from_secs(6);
 
 pub struct Workload {
     pub name: &'static str,
@@ -50,7 +52,8 @@ pub struct Figure {
 pub fn race(workload: &Workload) -> Result<Vec<Figure>, String> {
     let mut entrants = (workload.entrants)();
     let mut times = vec![Vec::new(); entrants.len()];
-    for _ in 0..ROUNDS {
+    let start = Instant::now();
+    for _ in (0..ROUNDS).take_while(|&round| round < 3 || start.elapsed() < PATIENCE) {
         let mut expected = None;
         for (entrant, times) in entrants.iter_mut().zip(&mut times) {
             let round = (entrant.round)();
@@ -65,7 +68,7 @@ pub fn race(workload: &Workload) -> Result<Vec<Figure>, String> {
     }
     let figure = |(entrant, mut times): (&Entrant, Vec<f64>)| {
         times.sort_by(f64::total_cmp);
-        Figure { library: entrant.library, ns: times[ROUNDS / 2], bytes: entrant.bytes }
+        Figure { library: entrant.library, ns: times[times.len() / 2], bytes: entrant.bytes }
     };
     Ok(entrants.iter().zip(times).map(figure).collect())
 }

@@ -9,7 +9,7 @@ fn needs(feature: &str) -> Diagnostic {
 
 pub(crate) mod csv_file {
     use super::*;
-    use crate::table::Sheet;
+    use crate::table::sheet::Sheet;
 
     pub fn read_csv(_: &str) -> Sheet {
         Sheet { flaw: Some(needs("csv")), ..Sheet::default() }
@@ -22,7 +22,7 @@ pub(crate) mod csv_file {
 
 pub(crate) mod workbook {
     use super::*;
-    use crate::table::Sheet;
+    use crate::table::sheet::Sheet;
 
     pub fn choose_sheet(_: &[u8], _: Option<&str>) -> Result<(Sheet, Vec<Diagnostic>), Diagnostic> {
         Err(needs("xlsx"))

@@ -246,6 +246,7 @@ impl<'a> TreeBuilder<'a, '_> {
                 "YAML reads `*` as an alias; write `\"*\"` in quotes".into()
             }
             _ if line.trim_start_matches(' ').starts_with('\t') => "indent with spaces".into(),
+            _ if line.starts_with("```") => "remove Markdown's code fence, above and below".into(),
             _ if line.contains(": `") => "put a value that starts with a backtick in quotes".into(),
             _ => "check the indentation and the brackets, and put text with `: ` or `#` in quotes"
                 .into(),

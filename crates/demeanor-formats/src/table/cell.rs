@@ -1,52 +1,18 @@
 //! What the text of one cell means.
 
-use std::borrow::Cow;
-
-use demeanor::{Diagnostic, Place, def::Text};
+use demeanor::{Diagnostic, def::Text};
 
 use super::{
     names::Names,
     numbers::{self, Marks},
+    syntax::{SEPARATORS, Shape, is_yaml, items, pairs, yaml, yaml_sign},
     vocabulary::{self, ALWAYS, NOTHING, PLACEHOLDER, STAY, Words},
 };
 use crate::{
     characters::{ascii_for, is_in_word, narrow},
-    document::{self, Content, Node, Tally},
+    document::{Content, Node, Tally},
     problems::Problems,
 };
-
-const SEPARATORS: [char; 6] = [',', ';', '\n', '，', '；', '、'];
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
-    Name,
-    /// A word of the format's own, in any letter case.
-    Keyword,
-    Flag,
-    Guard,
-    Duration,
-    Names,
-    Actions,
-    /// `name: value` pairs, whose braces may be left out.
-    Pairs,
-}
-
-impl Shape {
-    pub fn of(key: &str) -> Self {
-        match key {
-            "type" | "pick" => Self::Keyword,
-            "listen" | "next-frame" | "reenter" | "force" => Self::Flag,
-            "if" => Self::Guard,
-            "after" | "before" | "every" | "cooldown" | "lock" | "fade" => Self::Duration,
-            "on" | "to" | "initial" | "formerly" | "allow" => Self::Names,
-            "do" | "enter" | "exit" => Self::Actions,
-            "params" | "events" | "clips" | "templates" | "animator" | "with" | "tree" => {
-                Self::Pairs
-            }
-            _ => Self::Name,
-        }
-    }
-}
 
 pub(super) struct Reader<'a> {
     pub names: &'a Names,
@@ -173,52 +139,4 @@ fn list(items: impl Iterator<Item = String>, cell: &Text) -> Node {
         [only] => only.clone(),
         items => Node { place: cell.place(), content: Content::List(items.into()) },
     }
-}
-
-pub(super) fn is_yaml(text: &str) -> bool {
-    text.starts_with(['[', '{', '"', '［', '【', '｛', '“'])
-}
-
-pub(super) fn yaml(text: &str, place: Option<Place>, problems: &mut Problems) -> Node {
-    document::read_inline(&narrow(text, yaml_sign), place, problems)
-}
-
-pub(super) fn pairs(text: &str, cell: &Text, problems: &mut Problems) -> Node {
-    let text = narrow(text, yaml_sign);
-    match is_yaml(&text) {
-        true => yaml(&text, cell.place(), problems),
-        false => yaml(
-            &format!("{{ {} }}", split(&text, |c| c == '\n' || c == ';').join(", ")),
-            cell.place(),
-            problems,
-        ),
-    }
-}
-
-/// Round brackets stay wide, since there they are mostly part of a name.
-fn yaml_sign(letter: char) -> Option<Cow<'static, str>> {
-    match letter {
-        '：' => Some(": ".into()),
-        '（' | '）' => None,
-        _ => ascii_for(letter),
-    }
-}
-
-pub(super) fn items(text: &str) -> Vec<&str> {
-    split(text, |c| SEPARATORS.contains(&c))
-}
-
-/// The parts between separators that stand outside brackets and backticks, unless they are empty.
-pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
-    let (mut depth, mut is_quoted) = (0_usize, false);
-    let parts = text.split(|c| {
-        match c {
-            '`' => is_quoted = !is_quoted,
-            '(' | '[' | '{' | '（' if !is_quoted => depth += 1,
-            ')' | ']' | '}' | '）' if !is_quoted => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth == 0 && !is_quoted && is_separator(c)
-    });
-    parts.map(str::trim).filter(|part| !part.is_empty()).collect()
 }

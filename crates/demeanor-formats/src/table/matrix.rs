@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use demeanor::{Diagnostic, def::Text};
 
 use super::{
-    cell,
     header::Header,
     heading::{self, NOTE, STATE},
     lines::Line,
     numbers::as_symbol,
     row::Row,
     sheet::Sheet,
+    syntax,
     vocabulary::{self, NOTHING, STAY},
 };
 use crate::{
@@ -273,7 +273,7 @@ fn head(text: &str) -> &str {
 fn entries(text: &str) -> Vec<&str> {
     let of_line = |line| {
         // After a `/`, semicolons may just as well part the actions.
-        let parts = cell::split(line, |c| c == ';');
+        let parts = syntax::split(line, |c| c == ';');
         let are_entries = parts.iter().skip(1).all(|part| part.contains(['[', '/']))
             || !parts.first().is_some_and(|it| it.contains('/'));
         if are_entries { parts } else { vec![str::trim(line)] }

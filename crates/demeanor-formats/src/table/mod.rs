@@ -22,8 +22,9 @@ mod number_format;
 mod numbers;
 mod outline;
 mod row;
-mod sheet;
+pub(crate) mod sheet;
 mod states;
+mod syntax;
 mod trigger;
 mod vocabulary;
 #[cfg(feature = "xlsx")]

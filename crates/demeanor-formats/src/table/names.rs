@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use demeanor::Diagnostic;
 
 use super::{
-    cell::{self, Shape},
     row::Row,
+    syntax::{self, Shape},
     vocabulary::{NOTHING, PLACEHOLDER},
 };
 use crate::{
@@ -48,11 +48,11 @@ impl Names {
                     names.targets.extend(paths.iter().flat_map(|it| parts(it)).map(str::to_owned));
                 }
                 ("params" | "events" | "clips" | "templates", _) => {
-                    let pairs = cell::pairs(text, text, &mut Problems::default());
+                    let pairs = syntax::pairs(text, text, &mut Problems::default());
                     names.declared.extend(pairs.pairs().iter().map(|(name, _)| name.to_string()));
                 }
                 _ if NOTHING.have(text) || PLACEHOLDER.have(text) => {}
-                (_, Shape::Guard | Shape::Actions) if !cell::is_yaml(text) => {
+                (_, Shape::Guard | Shape::Actions) if !syntax::is_yaml(text) => {
                     let words = text.split(|c| !is_in_word(c)).filter(|it| it.len() < text.len());
                     names.in_expressions.extend(words.map(str::to_owned));
                 }
@@ -67,8 +67,8 @@ impl Names {
 
     /// Remembers how the names in a cell are spelt, and gives them.
     fn note(&mut self, text: &str, is_list: bool) -> Vec<String> {
-        if cell::is_yaml(text) && (is_list || !text.starts_with('[')) {
-            let node = cell::yaml(text, None, &mut Problems::default());
+        if syntax::is_yaml(text) && (is_list || !text.starts_with('[')) {
+            let node = syntax::yaml(text, None, &mut Problems::default());
             let found: Vec<String> =
                 node.items().iter().filter_map(Node::text).map(str::to_owned).collect();
             self.quoted.extend(
@@ -76,7 +76,7 @@ impl Names {
             );
             return found;
         }
-        let found = if is_list { cell::items(text) } else { vec![text] };
+        let found = if is_list { syntax::items(text) } else { vec![text] };
         for name in found.iter().flat_map(|it| parts(it)).filter(|it| !it.is_ascii()) {
             self.spellings.entry(all_narrow(name)).or_insert_with(|| name.to_owned());
         }

@@ -3,12 +3,13 @@
 use demeanor::{Diagnostic, def::Text};
 
 use super::{
-    cell::{self, Shape},
+    cell,
     names::Names,
     numbers::Marks,
     row::Row,
     sheet::Sheet,
     states::{ROOT, States},
+    syntax::Shape,
     trigger,
     vocabulary::{self, DITTO},
 };

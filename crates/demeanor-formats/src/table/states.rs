@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use demeanor::{Diagnostic, def::Text, limits, tooling::nearest};
 
 use super::{
-    cell::{self, Shape},
     names::{Names, check_plain},
+    syntax::{self, Shape},
     vocabulary::{self, GO_BACK},
 };
 use crate::{
@@ -48,7 +48,7 @@ impl<'a> States<'a> {
             return ROOT;
         }
         let path = match cell.starts_with(['"', '“']) {
-            true => cell::yaml(cell, cell.place(), problems).text().unwrap_or(cell).to_owned(),
+            true => syntax::yaml(cell, cell.place(), problems).text().unwrap_or(cell).to_owned(),
             false => self.names.spelt_path(cell.trim_start_matches('/')),
         };
         // One level or one state too many is enough for the engine to refuse the chart.

@@ -3,9 +3,9 @@
 use demeanor::{Diagnostic, def::Text};
 
 use super::{
-    cell,
     names::{Names, check_plain},
     numbers::{is_timed, time},
+    syntax,
     vocabulary::{ALWAYS, ANY_EVENT, NOTHING, PLACEHOLDER, Words},
 };
 use crate::characters::{all_narrow, ascii_for, is_in_word, narrow};
@@ -18,7 +18,7 @@ pub(super) fn keys(cell: &Text, names: &Names) -> Result<Vec<(&'static str, Text
     let (head, guard) = match text.strip_suffix(']').and_then(|rest| rest.split_once('[')) {
         _ if names.is_declared(cell) => return Ok(vec![("on", cell.clone())]),
         Some(("", inside)) if is_condition(inside) && !inside.contains('"') => ("", Some(inside)),
-        _ if cell::is_yaml(&text) => return Ok(vec![("on", part(&text))]),
+        _ if syntax::is_yaml(&text) => return Ok(vec![("on", part(&text))]),
         Some((head, guard)) => (head.trim(), Some(guard)),
         None => (text.as_str(), None),
     };
@@ -35,7 +35,7 @@ pub(super) fn keys(cell: &Text, names: &Names) -> Result<Vec<(&'static str, Text
         _ if is_condition(head) => Some(("if", part(after_word(head, "when").unwrap_or(head)))),
         _ if ANY_EVENT.have(head) => Some(("on", part("*"))),
         _ => {
-            let mut events = cell::items(head).into_iter().filter(|it| !names.is_declared(it));
+            let mut events = syntax::items(head).into_iter().filter(|it| !names.is_declared(it));
             events
                 .try_for_each(|it| check_event(&names.spelt(it)))
                 .map_err(|it| it.at(cell.place()))?;

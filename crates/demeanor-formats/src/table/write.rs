@@ -3,10 +3,11 @@
 use demeanor::{ChartDef, Diagnostic, def::Text};
 
 use super::{
-    cell::{self, Shape},
+    cell,
     heading::STATE,
     names::{Names, check_plain},
     numbers::Marks,
+    syntax::Shape,
     trigger,
     vocabulary::{self, BLANK, DITTO, is_footer},
 };
