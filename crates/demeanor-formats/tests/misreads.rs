@@ -80,6 +80,14 @@ fn a_list_is_found_under_any_usual_headings_and_among_remarks() {
 }
 
 #[test]
+fn a_controllers_spare_states_and_empty_layers_are_no_slips() {
+    let table =
+        "state,type,clip\n*,parallel,\nBase/flying,,Fly\nBase/flyingg,,Glide\n[ EDIT ] FACE,,";
+    let chart = Source::new("test", table).chart(Format::Csv).unwrap();
+    assert!(chart.state("flyingg").is_ok() && chart.state("[ EDIT ] FACE").is_ok());
+}
+
+#[test]
 fn a_legend_does_not_become_states() {
     assert_refused(
         Format::Csv,

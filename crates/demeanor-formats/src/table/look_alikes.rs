@@ -116,6 +116,8 @@ impl Checker<'_> {
 
     fn children(&mut self, parent: &StateDef) {
         let all: Vec<&Text> = parent.states.iter().map(|it| &it.name).collect();
+        let without_clips: Vec<&Text> =
+            parent.states.iter().filter(|it| it.clip.is_none()).map(|it| &it.name).collect();
         // Of two that look alike, the one that transitions lead to is the likelier to be right.
         let (targets, others): (Vec<&Text>, Vec<&Text>) =
             all.iter().partition(|it| self.names.is_target(it));
@@ -128,8 +130,12 @@ impl Checker<'_> {
             } else if !self.names.is_target(name) && state.states.is_empty() {
                 let is_entered = position == 0 || parent.kind.is_some();
                 let test = if is_entered || name.len() < 5 { is_slip } else { is_near };
-                match self.find(&all, |it| test(name, it) || is_annotated(name, it)) {
+                // A state has one clip, so two that each have one are not rows of the same.
+                let rivals = if state.clip.is_some() { &without_clips } else { &all };
+                match self.find(rivals, |it| test(name, it) || is_annotated(name, it)) {
                     Some(other) => self.report("state", name, other),
+                    // Each layer of a controller is a region, even an empty one.
+                    None if parent.kind.is_some() && state.transitions.is_empty() => {}
                     None => self.check_untargeted(state),
                 }
             }
