@@ -99,9 +99,11 @@ struct Span {
 fn span(diagram: &Diagram, a: usize, b: usize) -> Span {
     let from_top = |shape| {
         let parent = |&shape: &usize| (shape != ROOT).then(|| diagram.shapes[shape].parent);
-        std::iter::successors(Some(shape), parent).collect::<Vec<_>>().into_iter().rev()
+        let mut lineage: Vec<usize> = std::iter::successors(Some(shape), parent).collect();
+        lineage.reverse();
+        lineage
     };
-    let (a, b): (Vec<usize>, Vec<usize>) = (from_top(a).collect(), from_top(b).collect());
+    let (a, b) = (from_top(a), from_top(b));
     let shared = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
     Span {
         siblings: a.get(shared).zip(b.get(shared)).map(|(&a, &b)| (a as u32, b as u32)),
