@@ -39,7 +39,7 @@ fn accessors(interface: &Interface, Param { constant, ty, getter, setter }: &Par
 
 fn types(interface: &Interface) -> TokenStream {
     let (variants, paths): (Vec<_>, Vec<_>) =
-        interface.states.iter().map(|it| (&it.variant, it.state.path())).unzip();
+        interface.states.iter().map(|it| (&it.variant, format!("/{}", it.state.path()))).unzip();
     quote! {
         /// Stands for this chart in generic code.
         pub enum Types {}

@@ -99,7 +99,7 @@ fn states(states: &[State]) -> TokenStream {
         false => it.state.name().to_owned(),
     });
     let ids = states.iter().map(|State { state, has_namesakes, .. }| {
-        let (path, index, name) = (state.path(), state.index() as u32, state.name());
+        let (path, index, name) = (format!("/{}", state.path()), state.index() as u32, state.name());
         quote!(demeanor::StateId::at(demeanor::Key::of(#path), #index, demeanor::Key::of(#name), #has_namesakes))
     });
     let variants: Vec<_> = states.iter().map(|it| &it.variant).collect();

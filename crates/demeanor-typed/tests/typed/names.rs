@@ -75,3 +75,12 @@ fn states_that_share_a_name_are_told_apart() {
         );
     }
 }
+
+/// With any other key, a state would still be found, but by a search.
+#[test]
+fn a_state_is_known_by_its_index() {
+    let states = <odd::Types as demeanor_typed::Types>::STATES;
+    let chart = odd::chart();
+    let keys = chart.states().map(demeanor::tooling::path_key);
+    assert!(keys.eq(states.iter().map(|&(_, key)| key)));
+}
