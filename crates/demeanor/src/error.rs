@@ -224,7 +224,8 @@ const LONGEST_SHOWN: usize = 80;
 /// The known name that `name` is likeliest to be a misspelling of.
 pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let length = name.chars().count();
-    let allowed = (length / 3).max(1);
+    // One letter that is changed leaves nothing of a name such as `开`.
+    let allowed = (length / 3).max(1).min(length.saturating_sub(1));
     let name = name.to_lowercase();
     known
         .iter()
