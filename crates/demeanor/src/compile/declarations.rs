@@ -183,5 +183,5 @@ fn frame(fps: &Text) -> Result<Nanos, Diagnostic> {
 
 pub(super) fn former_name_in_use(what: &str, name: &Text) -> Diagnostic {
     name.problem(format!("a save could not tell which {what} `{name}` means"))
-        .help("a former name cannot be in use beside it")
+        .help("a former name cannot be in use: choose another, or take it out of `formerly` if no save needs it")
 }

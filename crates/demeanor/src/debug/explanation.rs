@@ -198,14 +198,14 @@ impl fmt::Display for Obstacle {
                 write!(f, "its window is not open {}", for_another(*left))
             }
             Self::NotAtMark { left: Some(left) } => {
-                write!(f, "its clip passes the mark in {}s", left.as_secs_f32())
+                write!(f, "its clip passes the mark in {}s", seconds(*left))
             }
             Self::NotAtMark { left: None } => write!(f, "its clip is not on the way to the mark"),
-            Self::WindowClosed { ago } => write!(f, "its window closed {}s ago", ago.as_secs_f32()),
+            Self::WindowClosed { ago } => write!(f, "its window closed {}s ago", seconds(*ago)),
             Self::Spent => write!(f, "it has already fired"),
             Self::NextFrame => write!(f, "it is not open until the next frame"),
             Self::CoolingDown { left } => {
-                write!(f, "it is cooling down: its cooldown has {}s left", left.as_secs_f32())
+                write!(f, "it is cooling down: its cooldown has {}s left", seconds(*left))
             }
             Self::Locked { by, left: Some(left) } => {
                 write!(f, "`{by}` is locked {}", for_another(*left))
@@ -231,7 +231,16 @@ impl fmt::Display for Obstacle {
 fn for_another(left: Duration) -> String {
     match left >= time::duration(NEVER / 2) {
         true => "until its clip plays on".to_owned(),
-        false => format!("for another {}s", left.as_secs_f32()),
+        false => format!("for another {}s", seconds(left)),
+    }
+}
+
+/// To the millisecond, unless that would be nothing.
+fn seconds(length: Duration) -> f32 {
+    let rounded = Duration::from_millis((length + Duration::from_micros(500)).as_millis() as u64);
+    match rounded.is_zero() {
+        true => length.as_secs_f32(),
+        false => rounded.as_secs_f64() as f32,
     }
 }
 

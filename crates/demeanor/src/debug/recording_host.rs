@@ -10,8 +10,9 @@ use super::{
     trace::{Note, Verb},
 };
 use crate::{
-    chart::{ActionId, Chart, GuardId, Named, TaskId},
-    step::{Ask, Cx, Host, TaskStatus},
+    chart::{ActionId, Chart, Event, GuardId, Named, TaskId},
+    step::{Ask, Cx, Host, TaskStatus, View},
+    time,
 };
 
 /// Passes one call's hooks on to the game, and notes what that does in them.
@@ -21,6 +22,8 @@ pub(crate) struct RecordingHost<'a> {
     counts: HashMap<String, usize>,
     /// The start of a line about the latest hook, or nothing before the first.
     lead: String,
+    /// The event that was noted last, which several transitions may take.
+    event: Option<usize>,
     /// The guards' answers so far, and the lines to put before the call.
     pub heard: RefCell<(BTreeMap<String, String>, Vec<String>)>,
     pub notes: Vec<Note>,
@@ -29,7 +32,15 @@ pub(crate) struct RecordingHost<'a> {
 impl<'a> RecordingHost<'a> {
     pub fn new(host: &'a mut dyn Host, answers: BTreeMap<String, String>) -> Self {
         let (counts, lead, notes) = Default::default();
-        Self { host, counts, lead, heard: RefCell::new((answers, Vec::new())), notes }
+        Self { host, counts, lead, event: None, heard: RefCell::new((answers, Vec::new())), notes }
+    }
+
+    /// Notes the event that the call delivers.
+    pub fn note_sent(&mut self, View { chart, agent }: View, event: &Event) {
+        let line = send_line(chart, event);
+        let subject = line.strip_prefix("send ").unwrap_or(&line).to_owned();
+        self.notes.push(Note { time: time::duration(agent.now), verb: Verb::Event, subject });
+        self.event = Some(event.id as usize);
     }
 
     fn note(&mut self, verb: Option<Verb>, subject: &str, cx: &Cx) {
@@ -86,6 +97,11 @@ impl Host for RecordingHost<'_> {
     state_hooks!(update "update" None, fixed_update "fixed-update" None);
 
     fn taken(&mut self, cx: &Cx) {
+        if let Some(event) =
+            cx.event().filter(|it| self.event.replace(it.index()) != Some(it.index()))
+        {
+            self.note(Some(Verb::Event), event.name(), cx);
+        }
         self.host.taken(cx);
     }
 

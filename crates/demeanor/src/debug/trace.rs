@@ -19,12 +19,14 @@ pub struct Trace {
 pub struct Note {
     pub time: Duration,
     pub verb: Verb,
-    /// A state's path, or an action or a task with its arguments.
+    /// A state's path, or an event, an action or a task with its arguments.
     pub subject: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verb {
+    /// The game sends an event, or a transition takes one that came from elsewhere.
+    Event,
     Enter,
     Exit,
     Suspend,

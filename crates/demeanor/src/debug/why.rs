@@ -17,8 +17,8 @@ use crate::{
 
 impl<'a, H: Host> Reader<'a, '_, H> {
     /// Explains each transition that leads to a state, into it, or to a state that starts with it,
-    /// and each pop that could resume it.
-    pub fn why_state(self, state: Ix) -> Vec<Explanation> {
+    /// and each pop that could resume it. An event that is not `given` has its default data.
+    pub fn why_state(self, state: Ix, given: &[Event]) -> Vec<Explanation> {
         let chart = self.view.chart;
         let is_concerned = |&index: &u32| {
             let transition = &chart.transitions[index as usize];
@@ -27,7 +27,9 @@ impl<'a, H: Host> Reader<'a, '_, H> {
             outcomes.chain([transition]).any(|it| self.view.leads_into(it, state))
         };
         let explain = |index| {
-            self.explain(chart.table.first_row(index), chart.first_event(index), Some(state))
+            let with_data = |blank: &Event| given.iter().find(|it| it.id == blank.id);
+            let event = chart.first_event(index).map(|blank| with_data(blank).unwrap_or(blank));
+            self.explain(chart.table.first_row(index), event, Some(state))
         };
         (0..chart.written).filter(is_concerned).map(explain).collect()
     }

@@ -60,6 +60,19 @@ pub(crate) fn leading_name(text: &str) -> Option<(&str, &str)> {
     (length > 0 && !text.starts_with(is_digit)).then(|| text.split_at(length))
 }
 
+/// Splits off the state or the tag that follows `in(`: text in quotes, or all up to the closing bracket.
+pub(super) fn raw_name(text: &str) -> Option<(&str, &str)> {
+    if let Some(quote @ ('`' | '"' | '\'')) = text.chars().next() {
+        return text[1..].split_once(quote);
+    }
+    let mut open = 0;
+    let end = text.find(|c| {
+        open += i32::from(c == '(') - i32::from(c == ')');
+        open < 0
+    })?;
+    Some((text[..end].trim_end(), &text[end..]))
+}
+
 /// The operator of an assignment, if `text` starts with one.
 pub(crate) fn leading_assignment(text: &str) -> Option<&'static str> {
     ["=", "+=", "-=", "*=", "/="].into_iter().find(|operator| text.starts_with(operator))

@@ -3,6 +3,7 @@
 mod bounds;
 mod check;
 mod lex;
+mod mentions;
 mod op;
 mod parse;
 mod roles;
@@ -13,6 +14,7 @@ use std::ops::Range;
 pub(crate) use bounds::{Bounds, sortable};
 pub(crate) use check::{Scope, compile, compile_arguments};
 pub(crate) use lex::{leading_assignment, leading_name, quoted, split_call};
+pub use mentions::{Meaning, Mention, mentions, mentions_in_action};
 pub use op::{Math, Op};
 pub(crate) use parse::conjuncts;
 pub(crate) use roles::{Role, is_condition, params};

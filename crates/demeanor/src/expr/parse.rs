@@ -235,17 +235,7 @@ impl<'a> Parser<'a> {
 
     /// The name of a state or a tag may hold anything, so it is read raw: in quotes, or to the matching bracket.
     fn raw_name(&mut self, function: &str) -> Result<&'a str, Mistake> {
-        let rest = self.text[self.span.end..].trim_start();
-        let mut open = 0;
-        let split = match rest.chars().next() {
-            Some(quote @ ('`' | '"' | '\'')) => rest[1..].split_once(quote),
-            _ => rest
-                .find(|c| {
-                    open += i32::from(c == '(') - i32::from(c == ')');
-                    open < 0
-                })
-                .map(|end| (rest[..end].trim_end(), &rest[end..])),
-        };
+        let split = super::lex::raw_name(self.text[self.span.end..].trim_start());
         let (name, after) =
             split.ok_or_else(|| self.unclosed(&format!("`{function}(` is not closed")))?;
         self.span.end = self.text.len() - after.len();

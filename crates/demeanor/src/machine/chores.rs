@@ -83,6 +83,9 @@ impl Machine {
     #[cold]
     fn record_call(&mut self, call: Call, host: &mut dyn Host) -> Result<bool> {
         self.recorded(Line::of_call(&self.chart, call), host, |machine, host| {
+            if let (Call::Send(event), Some((_, view))) = (call, machine.recorder()) {
+                host.note_sent(view, event);
+            }
             machine.perform(call, host)
         })
     }

@@ -70,8 +70,9 @@ impl Machine {
     /// ```
     pub fn why(&self, state: impl Lookup<StateId>, host: &impl Host) -> Result<Vec<Explanation>> {
         let states = self.chart.states_asked_about(state)?;
-        Ok(self
-            .read(host, |reader| states.into_iter().flat_map(|it| reader.why_state(it)).collect()))
+        Ok(self.read(host, |reader| {
+            states.into_iter().flat_map(|it| reader.why_state(it, &[])).collect()
+        }))
     }
 
     /// Says what would keep each transition that waits for an event from taking it now. What its

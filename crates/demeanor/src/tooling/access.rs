@@ -3,9 +3,10 @@
 use std::{collections::HashSet, sync::Arc};
 
 use crate::{
-    chart::{ArgBits, Args, Chart, Lookup, Moves, Named, ParamId, StateId},
+    arg::Arg,
+    chart::{ArgBits, Args, Chart, Ix, Lookup, Moves, Named, ParamId, StateId},
     crowd::Crowd,
-    debug::{Line, Progress, Recording, Trace},
+    debug::{Explanation, Line, Progress, Recording, Trace},
     def::ChartDef,
     edit::ChartBuilder,
     error::Result,
@@ -100,6 +101,14 @@ pub trait MachineAccess {
     ) -> Recording;
 
     fn progress(&self, host: &impl Host) -> Progress;
+
+    /// Like [`Machine::why`], where these events are supposed to come with this data.
+    fn why_given(
+        &self,
+        state: &str,
+        events: &[(&str, Vec<(&str, Arg)>)],
+        host: &impl Host,
+    ) -> Result<Vec<Explanation>>;
 }
 
 impl MachineAccess for Machine {
@@ -136,6 +145,18 @@ impl MachineAccess for Machine {
 
     fn progress(&self, host: &impl Host) -> Progress {
         self.read(host, |reader| reader.progress())
+    }
+
+    fn why_given(
+        &self,
+        state: &str,
+        events: &[(&str, Vec<(&str, Arg)>)],
+        host: &impl Host,
+    ) -> Result<Vec<Explanation>> {
+        let state = self.chart().state(state)?.index() as Ix;
+        let events = events.iter().map(|(event, data)| self.chart().make_event(*event, data));
+        let events: Vec<_> = events.collect::<Result<_>>()?;
+        Ok(self.read(host, |reader| reader.why_state(state, &events)))
     }
 }
 

@@ -5,6 +5,7 @@ mod access;
 mod outline;
 mod signatures;
 mod spelling;
+mod states;
 
 pub use access::{
     BuilderAccess, ChartAccess, CrowdAccess, KeptArgs, MachineAccess, infer_params,
@@ -13,13 +14,14 @@ pub use access::{
 pub use outline::{Link, Outline, State, Trial, Wait, Way, way_taken};
 pub use signatures::{Calls, field_type, field_types, key_of, param_type, path_key};
 pub use spelling::{are_kin, is_near, is_slip};
+pub use states::StatePaths;
 
 pub use crate::{
     bake::{BAKED_START, bake, bake_duration, bake_expression},
     chart::Kind,
     debug::{BlendPoint, BlendSpace, NodeStatus, Note, Progress, Trace, Verb},
     error::nearest,
-    expr::{Expr, Input, Math, Op, Operand},
+    expr::{Expr, Input, Math, Meaning, Mention, Op, Operand, mentions, mentions_in_action},
     happenings::{Entries, Entry, HappeningKind, Journal},
     name_of::Shortcut,
     persist::Order,

@@ -21,7 +21,12 @@ namespace Demeanor.Engine
 
         public static Json InSeconds(long? length) => length == null ? null : Json.Number(length.Value / (double)Nanos.Second);
 
-        public static string Spelt(long length) => $"{Decimals.Plain((float)((float)(length / Nanos.Second) + (float)((float)(length % Nanos.Second) / 1e9f)))}s";
+                /// <summary>To the millisecond, unless that would be nothing.</summary>
+                public static string Spelt(long length)
+                {
+                    long rounded = (length / 500_000 + 1) / 2;
+                    return $"{Decimals.Plain(rounded == 0 ? (float)(length / 1e9f) : (float)(rounded / 1000 + rounded % 1000 * 1_000_000 / 1e9))}s";
+                }
 
         /// <summary>Only a share of a clip that is frozen lasts as long as the clock can run.</summary>
         public static string ForAnother(long left) => left >= Nanos.Never / 2 ? "until its clip plays on" : $"for another {Spelt(left)}";
