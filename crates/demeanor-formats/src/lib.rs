@@ -57,8 +57,9 @@ pub mod tooling {
     }
 
     pub use crate::{
+        document::draft::{Draft, Entry, Path, def_value},
         files::{check_sheets, check_writable, overwrite},
-        read::{def_beside, sketch, unchecked_def},
+        read::{def_beside, read_bytes, sketch, source_at, unchecked_def},
         saves::save_text,
     };
 }

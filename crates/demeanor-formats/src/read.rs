@@ -175,6 +175,12 @@ pub fn def_beside(source: &Source, format: Format) -> Result<ChartDef, FileError
     source.def_with(format, |name| read_linked(name.as_ref()))
 }
 
+/// Takes the bytes that a chart's file has, or is about to have.
+pub fn source_at(path: &Path, bytes: &[u8], options: &ReadOptions) -> Result<Source, FileError> {
+    let source = Source::decode_with(path.display().to_string(), bytes, options)?;
+    Ok(Source { path: Some(path.to_owned()), ..source })
+}
+
 fn read_linked(path: &Path) -> Result<Vec<u8>, String> {
     let reason = |error: FileError| error.diagnostics()[0].message.replace(UNREADABLE, "");
     read_bytes(path, MAX_FILE_BYTES).map_err(reason)
@@ -187,7 +193,7 @@ pub fn unchecked_def(source: &Source, format: Format) -> Result<ChartDef, FileEr
 }
 
 /// Reads no more than the limit allows, whatever the file claims its size to be.
-pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+pub fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
     let name = path.display().to_string();
     let claimed = path.metadata().map_or(0, |file| file.len());
     check_size(&name, claimed.try_into().unwrap_or(usize::MAX), limit)?;

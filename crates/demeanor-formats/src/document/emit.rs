@@ -5,7 +5,10 @@ use serde_json::Value;
 use super::{Content, Node};
 use crate::characters::ascii_for;
 
-const LINE: usize = 100;
+pub(super) const LINE: usize = 100;
+
+/// The keys that have a line for each entry.
+pub(super) const TABLES: [&str; 3] = ["states", "templates", "transitions"];
 
 pub(super) fn json(node: &Node) -> Value {
     match &node.content {
@@ -38,7 +41,7 @@ fn block(node: &Node, indent: usize, out: &mut String) {
                 } else {
                     format!("{key}:")
                 };
-                let is_table = ["states", "templates", "transitions"].contains(&key.as_str());
+                let is_table = TABLES.contains(&key.as_str());
                 item(&margin, &lead, value, is_table, out);
             }
         }
@@ -110,7 +113,7 @@ fn flow(node: &Node, most: usize) -> String {
 }
 
 /// Text, in quotes unless YAML 1.2 can only read it as that text.
-fn word(text: &str) -> String {
+pub(super) fn word(text: &str) -> String {
     let is_safe =
         |c: char| c.is_alphanumeric() && ascii_for(c).is_none() || " _-./()<>=+*%$!&'".contains(c);
     let is_other_type = ["true", "false", "null"].contains(&text.to_lowercase().as_str())

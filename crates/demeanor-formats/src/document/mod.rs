@@ -7,6 +7,7 @@ mod actions;
 mod animation;
 mod common;
 mod decisions;
+pub(crate) mod draft;
 mod emit;
 mod form;
 mod keys;
