@@ -26,4 +26,4 @@ mod nesting;
 
 pub use check::{Finding, check, check_chart, losses};
 #[cfg(feature = "draw")]
-pub use draw::Diagram;
+pub use draw::{Diagram, Scene};

@@ -23,7 +23,8 @@ pub(super) struct Budget(u64);
 impl Budget {
     /// Refuses what would take long even before the layout finds that out.
     pub fn of(diagram: &Diagram) -> Result<Self> {
-        if diagram.shapes.len() + diagram.arrows.len() > MOST_SHAPES_AND_ARROWS {
+        let shapes: usize = diagram.shapes.iter().map(|it| it.children.len()).sum();
+        if shapes + 1 + diagram.arrows.len() > MOST_SHAPES_AND_ARROWS {
             return Err(refuse(&format!(
                 "a picture holds at most {MOST_SHAPES_AND_ARROWS} states and arrows"
             )));

@@ -6,9 +6,10 @@ use merman_layout_elk::{
     CycleBreakingStrategy::{DepthFirst, Greedy},
     Direction::{Down, Right},
 };
+use serde::Serialize;
 use unicode_width::UnicodeWidthChar;
 
-use super::{Diagram, Form, Shape, budget::Budget, words::wrapped};
+use super::{Arrow, Diagram, Form, Shape, budget::Budget, words::wrapped};
 use crate::nesting::ROOT;
 
 pub(super) const TITLE_SIZE: f64 = 14.0;
@@ -24,7 +25,7 @@ const ARROW_GAP: f64 = 10.0;
 /// Keeping to the file's order takes cubic time in the arrows that run side by side.
 const MOST_ORDERED_ARROWS: usize = 400;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub(super) struct Rect {
     pub x: f64,
     pub y: f64,
@@ -32,12 +33,13 @@ pub(super) struct Rect {
     pub height: f64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
 pub(super) struct Route {
     pub points: Vec<(f64, f64)>,
     pub label: Option<Rect>,
 }
 
+#[derive(Serialize)]
 pub(super) struct Layout {
     pub shapes: Vec<Rect>,
     pub arrows: Vec<Route>,
@@ -76,6 +78,13 @@ impl Shape {
             _ if self.lines.is_empty() => (title.max(40.0) + 2.0 * PADDING, TITLE_HEIGHT),
             _ => (title.max(width) + 2.0 * PADDING, TITLE_HEIGHT + height + PADDING),
         }
+    }
+}
+
+impl Arrow {
+    pub(super) fn label_size(&self) -> (f64, f64) {
+        let (width, height) = block(&wrapped(&self.lines));
+        (width + 8.0, height + 4.0)
     }
 }
 
@@ -125,13 +134,12 @@ fn flow(
     }
     add_children(diagram, ROOT, &sizes, &mut graph.nodes);
     graph.edges.extend(diagram.arrows.iter().enumerate().map(|(index, arrow)| {
-        let (width, height) = block(&wrapped(&arrow.lines));
+        let (width, height) = arrow.label_size();
         elk::Edge {
             id: format!("e{index}"),
             source: arrow.from.to_string(),
             target: arrow.to.to_string(),
-            label: (!arrow.lines.is_empty())
-                .then_some(elk::Label { width: width + 8.0, height: height + 4.0 }),
+            label: (!arrow.lines.is_empty()).then_some(elk::Label { width, height }),
             terminal_labels: Vec::new(),
             minlen: 1,
             inside_self_loops_yo: false,

@@ -4,6 +4,7 @@ mod budget;
 mod dot;
 mod layout;
 mod mermaid;
+mod scene;
 mod svg;
 mod words;
 
@@ -13,6 +14,8 @@ use demeanor::{
     Chart, Result,
     tooling::{Kind, Outline},
 };
+
+pub use scene::Scene;
 
 use crate::nesting::{Nesting, ROOT};
 
@@ -33,6 +36,8 @@ struct Shape {
     parent: usize,
     title: String,
     lines: Vec<String>,
+    /// The transitions that its last lines stand for.
+    links: Vec<usize>,
     children: Vec<usize>,
     /// Whether it is one of several that are active together.
     is_region: bool,
@@ -58,7 +63,12 @@ struct Arrow {
 impl Diagram {
     /// The diagram of a chart.
     pub fn of(chart: &Chart) -> Self {
-        let outline = Outline::of(chart);
+        Self::folded(&Outline::of(chart), |_| false, "")
+    }
+
+    /// Leaves out what is inside a folded state, which gets its arrows. `always` is the label of a
+    /// transition that has no words.
+    fn folded(outline: &Outline, is_folded: impl Fn(usize) -> bool, always: &str) -> Self {
         let mut diagram = Self { shapes: Vec::new(), arrows: Vec::new() };
         for state in &outline.states {
             let shape =
@@ -68,9 +78,24 @@ impl Diagram {
                 state.parent.is_some_and(|it| outline.is_parallel(it))
                     && !outline.is_history(shape);
         }
-        diagram.shapes[ROOT].title = chart.def().name.as_deref().unwrap_or_default().to_owned();
-        (0..outline.states.len()).for_each(|state| diagram.add_entry(&outline, state));
-        diagram.add_transitions(&outline);
+        diagram.shapes[ROOT].title =
+            outline.chart.def().name.as_deref().unwrap_or_default().to_owned();
+        // The state that is shown in place of each.
+        let mut shown: Vec<usize> = (0..outline.states.len()).collect();
+        for (state, it) in outline.states.iter().enumerate() {
+            if shown[state] != state {
+                diagram.shapes[state].children.clear();
+            } else if state != ROOT && it.end > state + 1 && is_folded(state) {
+                shown[state..it.end].fill(state);
+                diagram.shapes[state].children.clear();
+                diagram.shapes[state].lines.insert(0, format!("{} inside", it.end - state - 1));
+            }
+        }
+        let is_open = |state: usize| shown[state] == state && shown.get(state + 1) != Some(&state);
+        (0..shown.len())
+            .filter(|&it| is_open(it))
+            .for_each(|state| diagram.add_entry(outline, state, &shown));
+        diagram.add_transitions(outline, &shown, always);
         diagram
     }
 
@@ -102,6 +127,7 @@ impl Diagram {
             parent,
             title,
             lines: Vec::new(),
+            links: Vec::new(),
             children: Vec::new(),
             is_region: false,
         });
@@ -113,7 +139,7 @@ impl Diagram {
         shape
     }
 
-    fn add_entry(&mut self, outline: &Outline, state: usize) {
+    fn add_entry(&mut self, outline: &Outline, state: usize, shown: &[usize]) {
         let (initial, is_history) = (&outline.states[state].def.initial, outline.is_history(state));
         if initial.is_none() && (is_history || outline.is_parallel(state) || outline.is_leaf(state))
         {
@@ -123,26 +149,36 @@ impl Diagram {
         let lines = Vec::from_iter(
             initial.as_ref().and_then(|initial| words::actions("", &initial.actions)),
         );
-        let arrow =
-            |to| Arrow { from, to, lines: lines.clone(), is_forced: false, links: Vec::new() };
+        let arrow = |to: usize| Arrow {
+            from,
+            to: shown[to],
+            lines: lines.clone(),
+            is_forced: false,
+            links: Vec::new(),
+        };
         self.arrows.extend(outline.defaults(state).into_iter().map(arrow));
     }
 
     /// Transitions between the same two states share an arrow.
-    fn add_transitions(&mut self, outline: &Outline) {
+    fn add_transitions(&mut self, outline: &Outline, shown: &[usize], always: &str) {
         let (mut any_boxes, mut arrows) = (HashMap::new(), HashMap::new());
         for (index, link) in outline.links.iter().enumerate() {
             for way in &link.ways {
                 let line = words::of_transition(link, way);
+                let line = if line.is_empty() { always.to_owned() } else { line };
                 if way.targets.is_empty() {
                     self.shapes[link.source].lines.push(line.clone());
+                    self.shapes[link.source].links.push(index);
                 }
-                for &to in &way.targets {
+                let is_in_fold = |to: usize| {
+                    shown[to] == shown[link.source] && (to != link.source || shown[to] != to)
+                };
+                for to in way.targets.iter().filter(|&&to| !is_in_fold(to)).map(|&to| shown[to]) {
                     let from = match to != link.source && outline.covers(link.source, to) {
                         true => *any_boxes
                             .entry(link.source)
                             .or_insert_with(|| self.add(Form::Any, link.source, "any state")),
-                        false => link.source,
+                        false => shown[link.source],
                     };
                     let at = *arrows.entry((from, to)).or_insert_with(|| {
                         self.arrows.push(Arrow {
@@ -169,6 +205,7 @@ impl Diagram {
                 .copied()
                 .unwrap_or_else(|| self.add(Form::Any, ROOT, "any state"));
             self.shapes[any].lines = lines;
+            self.shapes[any].links = std::mem::take(&mut self.shapes[ROOT].links);
         }
     }
 }

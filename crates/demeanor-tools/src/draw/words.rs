@@ -11,7 +11,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 const COLUMNS: usize = 38;
 
 /// A label is cut off after this many lines.
-const MOST_LINES: usize = 12;
+pub(super) const MOST_LINES: usize = 12;
 /// A blend of more is not spelt out.
 const MOST_CLIPS: usize = 4;
 
