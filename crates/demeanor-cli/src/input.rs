@@ -1,10 +1,6 @@
 //! Reads the charts that the command is given.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::HashSet, path::Path, sync::Arc};
 
 use demeanor::{Chart, ChartDef, ClipDef, Diagnostic, def::Text};
 use demeanor_formats::{FileError, Format, ReadOptions, Source};
@@ -39,9 +35,13 @@ impl Reader {
     }
 
     pub fn open(&self, path: &Path) -> Result<Source, FileError> {
+        Source::open_with(path, &self.options())
+    }
+
+    pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         (options.encoding, options.sheet) = (self.encoding.clone(), self.sheet.clone());
-        Source::open_with(path, &options)
+        options
     }
 
     /// For the other files that a script or its chart brings in.
@@ -61,21 +61,13 @@ impl Reader {
     fn read_with(&self, path: &Path, read: Read) -> Result<Input, FileError> {
         Input::read(self.open(path)?, path, read)
     }
-
-    /// For a watcher. It gives the files that the chart is made of, even if it cannot be read.
-    pub fn read_watched(
-        &self,
-        path: &Path,
-        files: &mut Vec<PathBuf>,
-    ) -> Result<ChartDef, FileError> {
-        let source = self.open(path)?;
-        let input = Input::read(source.clone(), path, Source::def);
-        *files = source.files().iter().filter_map(|it| Some(it.path()?.to_owned())).collect();
-        Ok(input?.def)
-    }
 }
 
 impl Input {
+    pub fn def_of(source: &Source, path: &Path) -> Result<ChartDef, FileError> {
+        Ok(Self::read(source.clone(), path, Source::def)?.def)
+    }
+
     fn read(source: Source, path: &Path, read: Read) -> Result<Self, FileError> {
         let mut def = read(&source, Format::of(path)?)?;
         demeanor_onnx::add_models(&mut def, path).map_err(|error| source.refusal(&error))?;

@@ -30,6 +30,7 @@ or a Unity .controller. The smallest is one line of YAML:
   states: { idle: { transitions: [{ after: 1s, to: rush }] }, rush: {} }
 
 Examples:
+  demeanor edit enemy.yaml                       draw it in a browser while it runs
   demeanor play enemy.yaml                       watch it and poke it in a browser
   demeanor run enemy.yaml --script enemy.script  replay a script
   demeanor test charts                           run every chart's scripts
@@ -60,6 +61,8 @@ enum Command {
     Draw(output::Draw),
     /// Runs a chart in the inspector, in a browser
     Play(play::Options),
+    /// Edits a chart in a browser while it runs, or starts a new one
+    Edit(play::Options),
     /// Prints the JSON Schema of chart files, for editors
     Schema,
     /// Prints a shell's completions for this command
@@ -80,7 +83,8 @@ fn main() -> ExitCode {
         Command::Convert(options) => output::convert(&options).map(|()| true),
         Command::Bake(options) => bake::bake(&options).map(|()| true),
         Command::Draw(options) => output::draw(&options).map(|()| true),
-        Command::Play(options) => play::play(&options),
+        Command::Play(options) => play::play(&options, false),
+        Command::Edit(options) => play::play(&options, true),
         Command::Schema => {
             console::print(&demeanor_formats::schema());
             Ok(true)

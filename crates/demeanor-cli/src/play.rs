@@ -1,11 +1,18 @@
-//! `demeanor play`.
+//! `demeanor play` and `demeanor edit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use demeanor_formats::FileError;
-use demeanor_inspect::Inspector;
+use demeanor::Diagnostic;
+use demeanor_formats::{FileError, Format};
+use demeanor_inspect::{
+    Inspector,
+    tooling::{Opening, Player},
+};
 
-use crate::{console, input::Reader};
+use crate::{
+    console,
+    input::{Input, Reader},
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -25,10 +32,8 @@ pub struct Options {
 }
 
 /// Returns only if it cannot start.
-pub fn play(
-    Options { chart: path, port, no_open, seed, reader }: &Options,
-) -> Result<bool, FileError> {
-    let chart = reader.read(path)?.chart()?;
+pub fn play(options: &Options, may_write: bool) -> Result<bool, FileError> {
+    let Options { chart: path, port, no_open, seed, reader } = options;
     let inspector = match port.map_or_else(Inspector::on_usual_port, Inspector::on_port) {
         Ok(inspector) => inspector,
         Err(error) => {
@@ -36,11 +41,32 @@ pub fn play(
             return Ok(false);
         }
     };
-    console::print(&format!("The inspector is at {}\nPress Ctrl-C to stop it.\n", inspector.url()));
+    if may_write && path.symlink_metadata().is_err() {
+        start_chart(path)?;
+    }
+    // This shows the reader's warnings.
+    reader.read(path)?;
+    let read = Input::def_of;
+    let opening = Opening { path: path.clone(), options: reader.options(), read, may_write };
+    let player = Player::new(&inspector, opening, *seed)?;
+
+    let name = if may_write { "editor" } else { "inspector" };
+    console::print(&format!("The {name} is at {}\nPress Ctrl-C to stop it.\n", inspector.url()));
     if !no_open && open::that_detached(inspector.url()).is_err() {
         console::report("warning: no browser could be opened; open the address yourself");
     }
-    demeanor_inspect::tooling::play(&inspector, path, chart, *seed, |files| {
-        reader.read_watched(path, files)
-    })
+    player.run()
+}
+
+fn start_chart(path: &Path) -> Result<(), FileError> {
+    let text = match Format::of(path)? {
+        Format::Yaml => "states:\n  idle:\n",
+        Format::Json => "{\n  \"states\": {\n    \"idle\": {}\n  }\n}\n",
+        _ => {
+            let problem = Diagnostic::new("the file is not there")
+                .help("a new chart ends in `.yaml` or `.json`");
+            return Err(FileError::about(path, problem));
+        }
+    };
+    demeanor_formats::write_atomically(path, text)
 }

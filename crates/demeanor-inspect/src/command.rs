@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use demeanor::{AgentId, Arg, Crowd, Goto, Host, Machine, Result};
+use demeanor::{AgentId, Arg, Crowd, Diagnostic, Error, ErrorKind, Goto, Host, Machine, Result};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -53,14 +53,15 @@ pub(crate) enum Poke {
         guard: String,
         answer: bool,
     },
-    /// The crowd's agent with this index, or the first one in this state.
+    /// The crowd's agent with this index, as it was typed, or the first one in this state.
     Follow {
-        index: Option<usize>,
+        index: Option<String>,
         state: Option<String>,
     },
-    /// Only in `play`, as is `Restart`.
+    /// Only in `play`, as is `Restart`. It goes back only if the machine there takes `then`.
     Resume {
         frame: u64,
+        then: Option<Box<Poke>>,
     },
     Restart,
 }
@@ -68,6 +69,11 @@ pub(crate) enum Poke {
 impl Poke {
     pub fn apply(&self, machine: &mut Machine, host: &mut impl Host) -> Result<()> {
         match self {
+            Self::Send { .. } | Self::Goto { .. } | Self::Push { .. } | Self::Pop
+                if machine.is_finished() =>
+            {
+                Err(finished())
+            }
             Self::Send { event, data } => {
                 machine.send_with(event.as_str(), &fields(data), host).map(drop)
             }
@@ -90,6 +96,11 @@ impl Poke {
 
     pub fn apply_in(&self, crowd: &mut Crowd, agent: AgentId) -> Result<()> {
         match self {
+            Self::Send { .. } | Self::Goto { .. } | Self::Push { .. } | Self::Pop
+                if crowd.machine(agent)?.is_finished() =>
+            {
+                Err(finished())
+            }
             Self::Send { event, data } => {
                 crowd.send_with(agent, event.as_str(), &fields(data)).map(drop)
             }
@@ -110,10 +121,17 @@ impl Poke {
     }
 }
 
+/// The engine would take such a call and do nothing.
+fn finished() -> Error {
+    let problem =
+        Diagnostic::new("the machine has finished, so it goes nowhere until it starts again");
+    Error::new(ErrorKind::InvalidValue, [problem])
+}
+
 fn arg(text: &str) -> Arg<'_> {
     text.parse().map_or(Arg::Text(text), Arg::Value)
 }
 
-fn fields(data: &BTreeMap<String, String>) -> Vec<(&str, Arg<'_>)> {
+pub(crate) fn fields(data: &BTreeMap<String, String>) -> Vec<(&str, Arg<'_>)> {
     data.iter().map(|(field, value)| (field.as_str(), arg(value))).collect()
 }

@@ -1,48 +1,72 @@
 //! What the page needs to know of a chart, once.
 
 use demeanor::{
-    Chart, NodeDef, Value,
+    Chart, ChartDef, NodeDef, Value,
     def::NodeKind,
     tooling::{ChartAccess, Outline},
 };
-use demeanor_tools::Diagram;
+
 use serde_json::{Value as Json, json};
 
-use crate::session::Problem;
+use crate::problem::Problem;
 
-/// `aspect` is that of the page's canvas.
-pub(crate) fn chart(chart: &Chart, aspect: f64) -> Json {
+pub(crate) fn chart(chart: &Chart) -> Json {
     let outline = Outline::of(chart);
     let states = outline.states.iter().enumerate().map(|(index, state)| {
         let mut nodes = Vec::new();
         state.def.tree.iter().for_each(|root| add_nodes(root, 0, &mut nodes));
-        json!({ "name": state.def.name.as_str(), "path": outline.path(index), "nodes": nodes })
+        json!({ "name": state.def.name.as_str(), "path": outline.path(index), "parent": state.parent, "end": state.end, "type": state.def.kind.as_deref(), "nodes": nodes })
     });
-    let transitions = outline.links.iter().map(|link| {
-        json!({ "source": link.source, "targets": link.ways.iter().flat_map(|way| &way.targets).collect::<Vec<_>>() })
+    let transitions = outline.links.iter().enumerate().map(|(index, link)| {
+        let position = index - outline.states[link.source].links.start;
+        json!({ "source": link.source, "position": position, "targets": link.ways.iter().flat_map(|way| &way.targets).collect::<Vec<_>>() })
     });
     let events = chart.events().map(|event| {
         json!({ "name": event.name(), "fields": event.fields().map(|(name, it)| variable(name, it, event.values_of(name))).collect::<Vec<_>>() })
     });
-    // A compiled chart has its templates written out, so its states do repeat each other.
-    let findings = demeanor_tools::check(chart.def()).unwrap_or_default();
-    let findings = findings
-        .into_iter()
-        .filter(|finding| finding.code != "similar-states")
-        .map(|it| Problem::of(it, &chart.def().files));
-    let picture = Diagram::of(chart).svg_for(aspect);
+
     json!({
         "key": chart.serial(),
-        "svg": picture.as_deref().ok().map(without_style),
-        "refusal": picture.as_ref().err().map(ToString::to_string),
+        "name": chart.def().name.as_deref(),
         "states": states.collect::<Vec<_>>(),
         "transitions": transitions.collect::<Vec<_>>(),
         "events": events.collect::<Vec<_>>(),
         "params": chart.params().map(|param| variable(param.name(), param.default(), param.values())).collect::<Vec<_>>(),
         "guards": chart.guards().map(|guard| guard.name()).collect::<Vec<_>>(),
         "clips": chart.clips().map(|clip| clip.name()).collect::<Vec<_>>(),
-        "problems": findings.collect::<Vec<_>>(),
+        "actions": chart.actions().map(|it| it.name()).collect::<Vec<_>>(),
+        "tasks": chart.tasks().map(|it| it.name()).collect::<Vec<_>>(),
+        "tags": chart.tags().map(|it| it.name()).collect::<Vec<_>>(),
     })
+}
+
+/// `written` is the definition that the chart was compiled from, if that is at hand.
+pub(crate) fn findings(chart: &Chart, written: Option<&ChartDef>) -> Vec<Problem> {
+    let outline = Outline::of(chart);
+    let findings = demeanor_tools::check_chart(chart, written.unwrap_or(chart.def())).into_iter();
+    // A compiled chart has its templates written out, so its states do repeat each other.
+    let findings = findings.filter(|it| written.is_some() || it.code != "similar-states");
+    let located = findings.map(|finding| {
+        let (place, problem) =
+            (finding.problem.place, Problem::of(finding.problem, &chart.def().files));
+        let state = chart
+            .follow(problem.state.as_deref().unwrap_or_default(), None)
+            .map_or(0, |it| it.index());
+        let position = outline.states[state].def.transitions.iter().position(|it| {
+            let lists = [&it.on, &it.to, &it.at].into_iter().flatten();
+            let keys = [&it.guard, &it.after, &it.before, &it.every, &it.held, &it.push, &it.pop]
+                .into_iter()
+                .flatten();
+            let last = lists
+                .chain(keys)
+                .filter_map(|text| text.place())
+                .map(|it| demeanor::Place { column: it.column + it.width, ..it })
+                .max();
+            place.is_some() && it.start.place() <= place && place <= last
+        });
+        Problem { position, ..problem }
+    });
+    located.collect()
 }
 
 fn variable<'a>(name: &str, default: Value, values: impl Iterator<Item = &'a str>) -> Json {
@@ -57,10 +81,4 @@ fn add_nodes(node: &NodeDef, depth: usize, nodes: &mut Vec<Json>) {
     let value = if node.kind == NodeKind::Do { actions() } else { node.value.to_string() };
     nodes.push(json!({ "depth": depth, "kind": node.kind.key(), "value": value }));
     node.children.iter().for_each(|child| add_nodes(child, depth + 1, nodes));
-}
-
-/// The page has its own, for light and dark.
-fn without_style(svg: &str) -> String {
-    let parts = svg.split_once("<style>").zip(svg.split_once("</style>"));
-    parts.map_or(svg.to_owned(), |((before, _), (_, after))| format!("{before}{after}"))
 }

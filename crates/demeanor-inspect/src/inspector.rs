@@ -1,15 +1,18 @@
-use std::{io, net::SocketAddr};
+use std::{io, net::SocketAddr, path::Path, sync::Arc};
 
 use demeanor::{
-    AgentId, Crowd, Fsm, Host, Lend, Machine, What,
+    AgentId, Chart, Crowd, Fsm, Host, Lend, Machine, What,
     tooling::{CrowdAccess, MachineAccess, Note, Outline, Trace, Verb},
 };
 
+use demeanor_formats::{FileError, Format, ReadOptions};
+
 use crate::{
     command::Poke,
-    history::Answers,
+    file::{Opening, SharedFile},
+    history::{Answers, Census},
     server::Server,
-    session::{Census, Shared},
+    session::Shared,
 };
 
 /// Serves the inspector's page on this computer, until it is dropped.
@@ -17,6 +20,7 @@ use crate::{
 /// The game shows it each machine once in a frame, after its tick. The page follows one of them.
 pub struct Inspector {
     pub(crate) session: Shared,
+    pub(crate) file: SharedFile,
     server: Server,
 }
 
@@ -35,8 +39,27 @@ impl Inspector {
 
     /// Starts on this port, or with 0 on any that is free.
     pub fn on_port(port: u16) -> io::Result<Self> {
-        let session = Shared::default();
-        Ok(Self { server: Server::start(port, session.clone())?, session })
+        let (session, file) = (Shared::default(), SharedFile::default());
+        Ok(Self { server: Server::start(port, session.clone(), file.clone())?, session, file })
+    }
+
+    /// Lets the page edit this chart file, and returns its chart. Without this, the page writes no file.
+    ///
+    /// It may then also write that chart's layout and its tests, beside it. Pass each
+    /// [`next_chart`](Self::next_chart) on to the machines, unless the game watches the file itself.
+    pub fn allow_editing(&self, path: impl AsRef<Path>) -> Result<Arc<Chart>, FileError> {
+        let opening = Opening {
+            path: path.as_ref().to_owned(),
+            options: ReadOptions::default(),
+            read: |source, path| source.def(Format::of(path)?),
+            may_write: true,
+        };
+        self.file.open(opening, self.session.clone())
+    }
+
+    /// The next chart that the edited file has become, on the page or in another editor.
+    pub fn next_chart(&self) -> Option<Arc<Chart>> {
+        self.session.lock().charts.pop_front()
     }
 
     /// Where it listens.
@@ -85,7 +108,13 @@ impl Inspector {
             )
         };
         let agent = pokes.iter().rev().find_map(|poke| match poke {
-            Poke::Follow { index: Some(index), .. } => crowd.agent_at(*index),
+            Poke::Follow { index: Some(index), .. } => {
+                let agent = index.trim().parse().ok().and_then(|index| crowd.agent_at(index));
+                agent.is_none().then(|| {
+                    self.session.lock().failure = Some(format!("the crowd has no agent `{index}`"))
+                });
+                agent
+            }
             Poke::Follow { state: Some(state), .. } => crowd.agents_in(state.as_str()).ok()?.next(),
             _ => None,
         });
@@ -99,7 +128,7 @@ impl Inspector {
                 followed: agent,
             };
             let mut session = self.session.lock();
-            session.census = Some(census);
+            session.census = Some(Arc::new(census));
             (agent != followed).then(|| session.history.clear());
         }
         let Some((agent, Ok(machine))) = agent.map(|agent| (agent, crowd.machine(agent))) else {

@@ -15,9 +15,12 @@
 mod command;
 mod copy;
 mod describe;
+mod edit;
+mod file;
 mod history;
 mod inspector;
 mod play;
+mod problem;
 mod server;
 mod session;
 mod view;
@@ -29,7 +32,8 @@ pub use inspector::Inspector;
 pub mod tooling {
     pub use crate::{
         copy::{follows_copy, show_copy},
-        play::play,
+        file::Opening,
+        play::Player,
     };
 }
 

@@ -1,24 +1,11 @@
 //! Runs a chart's file by itself, with the page in place of a game.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-    sync::Arc,
-    thread,
-    time::{Duration, Instant, SystemTime},
-};
+use std::{collections::HashSet, sync::Arc, thread, time::Instant};
 
-use demeanor::{
-    Chart, ChartDef, Diagnostic, GuardId, Host, Machine, Named, tooling::MachineAccess,
-};
+use demeanor::{Chart, GuardId, Host, Machine, Named, tooling::MachineAccess};
 use demeanor_formats::FileError;
 
-use crate::{Inspector, command::Poke, session::Problem};
-
-const FRAME: Duration = Duration::from_nanos(16_666_667);
-
-/// The file is looked at once in this many frames.
-const FRAMES_PER_LOOK: u64 = 12;
+use crate::{Inspector, command::Poke, file::Opening, history::frame_length};
 
 /// The guards that the page has set to `true`.
 #[derive(Default)]
@@ -30,57 +17,62 @@ impl Host for Page {
     }
 }
 
-struct Player<'a> {
+/// Runs a chart, as `demeanor play` and `demeanor edit` do.
+pub struct Player<'a> {
     inspector: &'a Inspector,
+    name: String,
     /// The file's latest chart that loaded.
     chart: Arc<Chart>,
     machine: Machine,
     page: Page,
     seed: u64,
+    ticks: u64,
 }
 
-/// Runs a chart for ever, as `demeanor play` does, and swaps in what `read` gives whenever one of
-/// the files changes that it lists. `chart` is what it gave first.
-pub fn play(
-    inspector: &Inspector,
-    path: &Path,
-    chart: Arc<Chart>,
-    seed: u64,
-    read: impl Fn(&mut Vec<PathBuf>) -> Result<ChartDef, FileError>,
-) -> ! {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let machine = Machine::with_seed(Arc::clone(&chart), seed);
-    let mut player = Player { inspector, chart, machine, page: Page::default(), seed };
-    inspector.session.lock().problems = Some(Vec::new());
-    let (mut files, mut seen) = (vec![path.to_owned()], Vec::new());
-    let (mut due, mut frame) = (Instant::now(), 0_u64);
-    loop {
-        let pokes = inspector.pokes_for(&name).unwrap_or_default();
-        inspector.record(&name, &mut player.machine, &player.page);
-        if frame % FRAMES_PER_LOOK == 0 {
-            // These are taken before the read, so that a save in the middle of it is not missed.
-            let stamps: Vec<_> = files.iter().map(|file| stamp_of(file)).collect();
-            if std::mem::replace(&mut seen, stamps) != seen {
-                player.reload(read(&mut files), &name);
-            }
-        }
-        pokes.into_iter().for_each(|poke| player.obey(poke));
-        player.tick();
-        (due, frame) = ((due + FRAME).max(Instant::now()), frame + 1);
-        thread::sleep(due.saturating_duration_since(Instant::now()));
+impl<'a> Player<'a> {
+    /// Reads the file, and has the inspector watch it.
+    pub fn new(inspector: &'a Inspector, opening: Opening, seed: u64) -> Result<Self, FileError> {
+        let name = opening.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        inspector.session.lock().is_play = true;
+        let chart = inspector.file.open(opening, inspector.session.clone())?;
+        let machine = Machine::with_seed(Arc::clone(&chart), seed);
+        Ok(Self { inspector, name, chart, machine, page: Page::default(), seed, ticks: 0 })
     }
-}
 
-fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
-    let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
-}
+    /// Runs 60 frames in a second, for ever.
+    pub fn run(mut self) -> ! {
+        let mut due = Instant::now();
+        loop {
+            self.frame();
+            due = (due + frame_length(&self.chart, 0)).max(Instant::now());
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+        }
+    }
 
-impl Player<'_> {
+    /// Runs one frame.
+    pub fn frame(&mut self) {
+        let pokes = self.inspector.pokes_for(&self.name).unwrap_or_default();
+        self.record();
+        while let Some(chart) = self.inspector.next_chart() {
+            self.chart = chart;
+            let outcome = self.swap();
+            self.stop_on(outcome);
+            self.record();
+        }
+        pokes.into_iter().for_each(|poke| self.obey(poke));
+        self.tick();
+    }
+
+    fn record(&mut self) {
+        self.inspector.record(&self.name, &mut self.machine, &self.page);
+    }
+
     fn tick(&mut self) {
-        let scale = self.inspector.next_time_scale();
+        let (scale, length) =
+            (self.inspector.next_time_scale(), frame_length(&self.chart, self.ticks));
         if scale > 0.0 {
-            let dt = if scale == 1.0 { FRAME } else { FRAME.mul_f32(scale) };
+            self.ticks += 1;
+            let dt = if scale == 1.0 { length } else { length.mul_f32(scale) };
             let outcome = self.machine.tick(dt, &mut self.page);
             self.stop_on(outcome);
         }
@@ -100,7 +92,7 @@ impl Player<'_> {
                 _ = if answer { self.page.0.insert(guard) } else { self.page.0.remove(&guard) };
                 Ok(())
             }
-            Poke::Resume { frame } => self.resume(frame),
+            Poke::Resume { frame, then } => self.resume(frame, then.map(|it| *it)),
             Poke::Restart => {
                 self.machine = Machine::with_seed(Arc::clone(&self.chart), self.seed);
                 self.inspector.session.lock().history.clear();
@@ -113,17 +105,25 @@ impl Player<'_> {
         self.stop_on(outcome);
     }
 
-    /// Goes on from an earlier frame, under the latest chart.
-    fn resume(&mut self, frame: u64) -> demeanor::Result<()> {
-        let Some(frame) = self.inspector.session.lock().history.rewind(frame) else {
-            return Ok(());
-        };
+    /// Goes on from an earlier frame, under the latest chart. A poke that is refused there cuts nothing off.
+    fn resume(&mut self, frame: u64, then: Option<Poke>) -> demeanor::Result<()> {
+        let Some(frame) = self.inspector.session.lock().history.find(frame) else { return Ok(()) };
         let guards = frame.machine.chart().guards();
         let true_guards = guards.filter(|&guard| frame.answers.try_guard(guard) == Some(true));
-        (self.machine, self.page) =
-            (frame.machine.clone(), Page(true_guards.map(|it| it.to_string()).collect()));
+        let mut page = Page(true_guards.map(|it| it.to_string()).collect());
+        if let Some(poke) = &then {
+            let mut trial = frame.machine.clone();
+            if !Arc::ptr_eq(trial.chart(), &self.chart) {
+                trial.reload(Arc::clone(&self.chart), &mut page)?;
+            }
+            poke.apply(&mut trial, &mut page)?;
+        }
+        self.inspector.session.lock().history.rewind(frame.id);
+        (self.machine, self.page) = (frame.machine.clone(), page);
         self.machine.take_trace();
-        self.swap()
+        self.swap()?;
+        then.into_iter().for_each(|poke| self.obey(poke));
+        Ok(())
     }
 
     fn swap(&mut self) -> demeanor::Result<()> {
@@ -131,33 +131,5 @@ impl Player<'_> {
             true => Ok(()),
             false => self.machine.reload(Arc::clone(&self.chart), &mut self.page).map(drop),
         }
-    }
-
-    fn reload(&mut self, def: Result<ChartDef, FileError>, name: &str) {
-        let fatal = |problems: &[Diagnostic], file: Option<&str>| {
-            let problems = problems.iter().map(|problem| Problem::of(problem.clone().into(), &[]));
-            let file = |it: &Problem| it.file.clone().or(file.map(str::to_owned));
-            problems.map(|it| Problem { is_fatal: true, file: file(&it), ..it }).collect()
-        };
-        let problems = match def.map(|def| self.take_on(def)) {
-            Ok(Ok(problems)) => problems,
-            Ok(Err(error)) => fatal(error.diagnostics(), None),
-            Err(error) => {
-                let is_own = Path::new(error.file()).ends_with(name);
-                fatal(error.diagnostics(), Some(error.file()).filter(|_| !is_own))
-            }
-        };
-        self.inspector.session.lock().problems = Some(problems);
-    }
-
-    fn take_on(&mut self, def: ChartDef) -> demeanor::Result<Vec<Problem>> {
-        let findings = demeanor_tools::check(&def)?.into_iter();
-        let problems = findings.map(|it| Problem::of(it, &def.files)).collect();
-        let chart = Chart::new(def)?;
-        if chart.def() != self.chart.def() {
-            self.machine.reload(Arc::clone(&chart), &mut self.page)?;
-            self.chart = chart;
-        }
-        Ok(problems)
     }
 }

@@ -1,24 +1,26 @@
 //! What the game's thread and the server share. Neither holds its lock for more than a copy.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
 use demeanor::{
-    AgentId, Machine,
-    tooling::{Trace, Verb},
+    Chart, Machine,
+    tooling::{ChartAccess, Trace, Verb},
 };
 use serde::Serialize;
 
 use crate::{
     command::{Command, Poke},
-    history::{Answers, History},
+    history::{Answers, Census, History},
+    problem::Problem,
 };
 
 const MOST_NAMES: usize = 5000;
 const MOST_POKES: usize = 256;
+const MOST_CHARTS: usize = 16;
 
 /// A machine that the game has not shown for this long is gone, and so is a page that has not asked.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -40,18 +42,23 @@ pub(crate) struct Session {
     pub history: History,
     pub pokes: Vec<Poke>,
     pub playback: Playback,
-    pub census: Option<Census>,
+    pub census: Option<Arc<Census>>,
     /// Whether the page has asked since the census was taken.
     pub wants_census: bool,
     /// How far a crowd's happenings have been shown.
     pub happenings_seen: u64,
     /// What the latest load or reload did not keep.
     pub losses: Vec<String>,
-    /// What is known of the chart's file, in `play`.
-    pub problems: Option<Vec<Problem>>,
+    /// Whether the page stands in for the game.
+    pub is_play: bool,
+    pub file: Option<FileStatus>,
+    /// What the file has become, in order, until the game takes it.
+    pub charts: VecDeque<Arc<Chart>>,
+    /// How many pages hold a request open. A hidden one may not ask for a minute.
+    pub listeners: usize,
     /// Why the latest poke or tick failed.
     pub failure: Option<String>,
-    last_asked: Option<Instant>,
+    pub last_asked: Option<Instant>,
 }
 
 #[derive(Clone, Serialize)]
@@ -70,33 +77,14 @@ pub(crate) struct Playback {
 }
 
 #[derive(Clone, Serialize)]
-pub(crate) struct Census {
-    pub agents: usize,
-    /// By each state's number.
-    pub counts: Vec<usize>,
-    #[serde(serialize_with = "index_of")]
-    pub followed: Option<AgentId>,
-}
-
-#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Problem {
-    pub is_error: bool,
-    pub message: String,
-    pub help: Option<String>,
-    pub state: Option<String>,
-    /// If it is in one that the chart extends or includes.
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    /// Whether it keeps the file from loading.
-    pub is_fatal: bool,
-}
-
-fn index_of<S: serde::Serializer>(
-    agent: &Option<AgentId>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    agent.map(AgentId::index).serialize(serializer)
+pub(crate) struct FileStatus {
+    pub revision: u64,
+    /// The serial number of the chart that was offered last.
+    pub chart: u32,
+    /// Why it does not load.
+    pub errors: Vec<Problem>,
+    pub may_write: bool,
 }
 
 impl Default for Playback {
@@ -112,24 +100,12 @@ impl Default for Playback {
     }
 }
 
-impl Problem {
-    /// `files` are those that the chart extends or includes.
-    pub fn of(finding: demeanor_tools::Finding, files: &[String]) -> Self {
-        let demeanor::Diagnostic { severity, message, help, state, place, file, .. } =
-            finding.problem;
-        Self {
-            file: file.or_else(|| files.get(usize::from(place?.file).checked_sub(1)?).cloned()),
-            is_error: severity == demeanor::Severity::Error,
-            message,
-            help,
-            state,
-            line: place.map(|place| place.line),
-            is_fatal: false,
-        }
-    }
-}
-
 impl Session {
+    pub fn offer(&mut self, charts: impl Iterator<Item = Arc<Chart>>) {
+        self.charts.extend(charts);
+        self.charts.drain(..self.charts.len().saturating_sub(MOST_CHARTS));
+    }
+
     /// Notes that the game has this machine, and returns whether it is the one to follow.
     pub fn announce(&mut self, name: &str) -> bool {
         let now = Instant::now();
@@ -180,12 +156,13 @@ impl Session {
 
     /// How fast time should pass in this frame. A game goes on when its page is closed.
     pub fn next_time_scale(&mut self) -> f32 {
-        let is_abandoned =
-            self.problems.is_none() && self.last_asked.is_none_or(|it| it.elapsed() > PATIENCE);
+        let is_abandoned = !self.is_play
+            && self.listeners == 0
+            && self.last_asked.is_none_or(|it| it.elapsed() > PATIENCE);
         let playback = &mut self.playback;
         playback.is_heeded = true;
         if is_abandoned {
-            (playback.is_paused, playback.speed) = (false, 1.0);
+            (playback.is_paused, playback.speed, playback.hit) = (false, 1.0, None);
         }
         match playback.steps.checked_sub(1) {
             Some(left) => {
@@ -205,10 +182,24 @@ impl Session {
         if let Some(adjustments) = &trace.adjustments {
             self.losses = adjustments.iter().map(ToString::to_string).collect();
         }
-        let Some(frame) = self.history.push(machine, answers, trace) else { return };
-        let playback = &mut self.playback;
+        let (playback, chart) = (&mut self.playback, machine.chart());
+        if let Some(old) = self
+            .history
+            .frames
+            .back()
+            .map(|it| it.machine.chart())
+            .filter(|old| !Arc::ptr_eq(old, chart))
+        {
+            let follow =
+                |path: &String| chart.follow(path, Some(old)).map_or(path.clone(), |it| it.path());
+            playback.breakpoints = playback.breakpoints.iter().map(follow).collect();
+        }
+        let Some(frame) = self.history.push(machine, answers, trace, self.census.clone()) else {
+            return;
+        };
         let mut entries = frame.trace.notes.iter().filter(|note| note.verb == Verb::Enter);
-        if playback.hit.is_none()
+        // A game that does not pause cannot be told to run on, so there the next entry counts too.
+        if (playback.hit.is_none() || !playback.is_heeded && self.listeners == 0)
             && entries.any(|note| playback.breakpoints.contains(&note.subject))
         {
             (playback.is_paused, playback.hit, playback.steps) = (true, Some(frame.id), 0);

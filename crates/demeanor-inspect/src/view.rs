@@ -3,25 +3,35 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use demeanor::{
-    Explanation, Named, StateId,
+    Explanation, Named, Obstacle, StateId,
     tooling::{ChartAccess, MachineAccess, Verb},
 };
 use serde_json::{Value as Json, json};
 
-use crate::history::Frame;
+use crate::{command::fields, history::Frame};
+
+/// A region's path, and its spans.
+type Lane<'a> = (&'a str, Vec<(u64, usize, &'a str)>);
 
 /// The log shows this many entries up to the frame, and a quarter as many after it.
 const LOG_LENGTH: usize = 120;
 
-/// The timeline has a lane for this many regions, each with at most this many spans.
-const LANES: usize = 4;
-const SPANS: usize = 400;
+/// The timeline marks at most this many frames in which actions ran.
+const MARKS: usize = 400;
 
 /// Clip weights are plotted over this many frames.
 const PLOTTED: usize = 240;
 
+/// What is typed beside each event's button.
+pub(crate) type EventData = BTreeMap<String, BTreeMap<String, String>>;
+
 /// `why` is the path of a state.
-pub(crate) fn view(frames: &[Arc<Frame>], position: usize, why: Option<&str>) -> Json {
+pub(crate) fn view(
+    frames: &[Arc<Frame>],
+    position: usize,
+    why: Option<&str>,
+    data: &EventData,
+) -> Json {
     let Frame { id, machine, answers, last_move, .. } = &*frames[position];
     let progress = machine.progress(answers);
     let trees = progress.trees.iter().map(|(state, statuses)| {
@@ -36,7 +46,7 @@ pub(crate) fn view(frames: &[Arc<Frame>], position: usize, why: Option<&str>) ->
         .filter_map(|param| Some(param.spell(machine.get(param).ok()?).to_string()));
     let timed =
         |it: Named<StateId>| (it.index(), machine.time_in(it).unwrap_or_default().as_secs_f64());
-    let why = why.and_then(|path| machine.why(format!("/{path}"), answers).ok());
+    let why = why.map(|path| explain(&frames[position], path, data));
     let blends = progress.blends.iter().map(|space| {
     let points = space.points.iter().map(|it| json!({ "at": it.at, "name": it.name, "weight": it.weight }));
     json!({ "state": space.state, "inputs": space.inputs, "points": points.collect::<Vec<_>>() })
@@ -59,7 +69,7 @@ pub(crate) fn view(frames: &[Arc<Frame>], position: usize, why: Option<&str>) ->
         "timers": progress.timers,
         "locks": progress.locks,
         "trees": trees.collect::<Vec<_>>(),
-        "why": why.map(|answers| answers.iter().map(explanation).collect::<Vec<_>>()),
+        "why": why,
         "clips": clips.collect::<Vec<_>>(),
         "blends": blends.collect::<Vec<_>>(),
         "plot": plot(&frames[(position + 1).saturating_sub(PLOTTED)..=position]),
@@ -67,6 +77,26 @@ pub(crate) fn view(frames: &[Arc<Frame>], position: usize, why: Option<&str>) ->
         "actions": actions(frames),
         "log": log(frames, position),
     })
+}
+
+/// Those that are nearest to firing come first.
+fn explain(Frame { machine, answers, .. }: &Frame, state: &str, data: &EventData) -> Vec<Json> {
+    let events: Vec<_> = data.iter().map(|(event, data)| (event.as_str(), fields(data))).collect();
+    let state = format!("/{state}");
+    let mut found = match machine.why_given(&state, &events, answers) {
+        Ok(found) => found,
+        Err(_) if machine.chart().state(&state).is_err() => Vec::new(),
+        Err(error) => {
+            return vec![
+                json!({ "transition": "An event's data", "obstacles": [error.to_string()] }),
+            ];
+        }
+    };
+    found.sort_by_key(|it| {
+        let has = |obstacle| it.obstacles.contains(&obstacle);
+        (has(Obstacle::SourceNotActive), has(Obstacle::SourceSuspended), it.obstacles.len())
+    });
+    found.iter().map(explanation).collect()
 }
 
 fn explanation(answer: &Explanation) -> Json {
@@ -94,15 +124,24 @@ fn plot(frames: &[Arc<Frame>]) -> Vec<(usize, Vec<u8>)> {
     lines.into_iter().collect()
 }
 
-/// For each region, the position at which each of its leaves begins.
-fn lanes(frames: &[Arc<Frame>]) -> Vec<Vec<(usize, &str)>> {
-    let mut lanes: Vec<Vec<(usize, &str)>> = Vec::new();
-    for (position, frame) in frames.iter().enumerate().step_by(frames.len().div_ceil(SPANS)) {
-        let leaves: Vec<&str> = frame.machine.leaves().take(LANES).map(Named::name).collect();
-        lanes.resize(lanes.len().max(leaves.len()), Vec::new());
-        for (lane, name) in lanes.iter_mut().zip(leaves.into_iter().chain([""; LANES])) {
-            lane.extend(lane.last().is_none_or(|last| last.1 != name).then_some((position, name)));
+/// For each region, the id of the frame in which each of its leaves begins, and its position.
+fn lanes(frames: &[Arc<Frame>]) -> Vec<Lane<'_>> {
+    let mut lanes: Vec<Lane<'_>> = Vec::new();
+    let mut position = 0;
+    for run in frames.chunk_by(|a, b| Arc::ptr_eq(&a.leaves, &b.leaves)) {
+        let Frame { id, leaves, .. } = &*run[0];
+        for (region, _) in leaves.iter() {
+            lanes.extend(
+                lanes.iter().all(|lane| lane.0 != region).then_some((region.as_str(), Vec::new())),
+            );
         }
+        for (region, spans) in &mut lanes {
+            let leaf = leaves.iter().find(|it| it.0 == *region).map_or("", |it| &it.1);
+            spans.extend(
+                spans.last().is_none_or(|last| last.2 != leaf).then_some((*id, position, leaf)),
+            );
+        }
+        position += run.len();
     }
     lanes
 }
@@ -110,7 +149,7 @@ fn lanes(frames: &[Arc<Frame>]) -> Vec<Vec<(usize, &str)>> {
 /// The positions of frames in which the game's actions ran.
 fn actions(frames: &[Arc<Frame>]) -> Vec<usize> {
     let acts = |frame: &Arc<Frame>| frame.trace.notes.iter().any(|note| note.verb == Verb::Do);
-    let size = frames.len().div_ceil(SPANS);
+    let size = frames.len().div_ceil(MARKS);
     frames
         .chunks(size)
         .enumerate()
@@ -134,6 +173,7 @@ fn notes(frames: &[Arc<Frame>]) -> impl DoubleEndedIterator<Item = (u64, Duratio
     frames.iter().flat_map(|frame| {
         frame.trace.notes.iter().filter_map(|note| {
             let verb = match note.verb {
+                Verb::Event => "event",
                 Verb::Enter => "enter",
                 Verb::Exit => "exit",
                 Verb::Suspend => "suspend",

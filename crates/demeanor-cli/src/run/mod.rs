@@ -46,6 +46,7 @@ pub fn run(Options { chart: path, script, json, settings }: &Options) -> Result<
     let mut runner = Runner {
         session: Session::new(
             chart,
+            path.clone(),
             file.and_then(Path::parent).map(Path::to_owned).unwrap_or_default(),
             settings,
         ),

@@ -52,6 +52,8 @@ pub struct Session {
     fps: Option<u32>,
     /// What the script's paths are relative to.
     folder: PathBuf,
+    /// The file of the first chart. A chart in a recording has its models beside that.
+    chart_file: PathBuf,
     overwrite: Overwrite,
     reader: Reader,
     /// The charts that reloads have replaced.
@@ -73,7 +75,12 @@ impl From<FileError> for Failure {
 }
 
 impl Session {
-    pub fn new(chart: Arc<Chart>, folder: PathBuf, settings: &Settings) -> Self {
+    pub fn new(
+        chart: Arc<Chart>,
+        chart_file: PathBuf,
+        folder: PathBuf,
+        settings: &Settings,
+    ) -> Self {
         let (remarks, warnings, why, slot, unchecked, earlier_charts) = Default::default();
         let (machine, reader) =
             (Machine::with_seed(chart, settings.seed), settings.reader.without_sheet());
@@ -88,6 +95,7 @@ impl Session {
             unchecked,
             fps,
             folder,
+            chart_file,
             overwrite,
             reader,
             earlier_charts,
@@ -259,7 +267,9 @@ impl Session {
             Contents::File(path) => self.reader.read(&self.folder.join(path.as_str()))?.chart()?,
             Contents::Inline(json) => {
                 let source = Source::new("<inline>", json);
-                Chart::new(demeanor_formats::tooling::unchecked_def(&source, Format::Json)?)
+                let mut def = demeanor_formats::tooling::unchecked_def(&source, Format::Json)?;
+                demeanor_onnx::add_models(&mut def, &self.chart_file)
+                    .and_then(|()| Chart::new(def))
                     .map_err(|error| source.refusal(&error))?
             }
         };

@@ -112,7 +112,12 @@ fn run(
     coverage: &mut Coverage,
 ) -> Outcome {
     let mut runner = Runner {
-        session: Session::new(chart.clone(), script.with_file_name(""), &options.settings),
+        session: Session::new(
+            chart.clone(),
+            path.to_owned(),
+            script.with_file_name(""),
+            &options.settings,
+        ),
         output: Output::Kept(Vec::new()),
         file: script.display().to_string(),
         is_prompt: false,

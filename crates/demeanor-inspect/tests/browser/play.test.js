@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { charts, demeanor, isActive, play, press, set, shows, state } from "./support.js";
+import { choose, demeanor, example, isActive, play, press, set, shows, state } from "./support.js";
 
 const DOOR = `params: { key: 0 }
 states:
@@ -97,8 +97,8 @@ test("a good edit keeps the state, and a broken one shows while the old chart ru
 });
 
 test("a breakpoint pauses, a step takes one frame, and a tree and its clips are shown", async (t) => {
-  const { page } = await play(t, readFileSync(join(charts, "boss.yaml")));
-  await state(page, "enraged/hunt").click();
+  const { page } = await play(t, example("boss.yaml"));
+  await choose(page, "enraged/hunt");
   await page.getByLabel("Break on entry").click();
   await set(page, "dist", "20");
   await page.getByLabel("damage").fill("400");
@@ -109,13 +109,12 @@ test("a breakpoint pauses, a step takes one frame, and a tree and its clips are 
   await shows(page, ".node.failed", "if dist");
   await shows(page, "#clips", "Run");
 
-  const [frames, place] = [await page.locator("#scrub").inputValue(), await state(page, "cast").boundingBox()];
+  const frames = await page.locator("#scrub").inputValue();
   await press(page, "Step");
   await page.locator(`#scrub[max="${Number(frames) + 1}"]`).waitFor();
   await press(page, "Fail");
   await press(page, "Step");
   await isActive(page, "enraged/leap");
-  assert.deepEqual(await state(page, "cast").boundingBox(), place);
 });
 
 test("a blend's space shows its points and where its inputs stand", async (t) => {
@@ -129,6 +128,48 @@ test("a blend's space shows its points and where its inputs stand", async (t) =>
   assert.equal(await here.getAttribute("cx"), await right.getAttribute("cx"));
 });
 
+test("keys and clicks do what they seem to", async (t) => {
+  const { page } = await play(t, DOOR);
+  await press(page, "Restart");
+  await press(page, "push");
+  await isActive(page, "open");
+  const place = await page.locator("#events").boundingBox();
+  await choose(page, "locked");
+  await shows(page, "#why", "key > 2");
+  assert.deepEqual(await page.locator("#events").boundingBox(), place);
+
+  await press(page, "Pause");
+  await page.getByRole("button", { name: "Run", exact: true }).waitFor();
+  const frames = Number(await page.locator("#scrub").getAttribute("max"));
+  await page.keyboard.press(".");
+  await page.locator(`#scrub[max="${frames + 1}"]`).waitFor();
+  await page.keyboard.press("Space");
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  await shows(page, "#log", /event\s+push/);
+
+  const key = page.getByLabel("key", { exact: true });
+  await key.fill("9");
+  await page.mouse.wheel(0, 200);
+  await page.keyboard.press("Escape");
+  assert.equal(await key.inputValue(), "0");
+});
+
+test("a number is shown and sent as it is, and a narrow page has its controls", async (t) => {
+  const { page } = await play(
+    t,
+    "{ params: { a: 1.99999, b: 0.0 }, states: { x: { transitions: [{ if: b == 123456.5, to: y }] }, y: } }",
+  );
+  await page.setViewportSize({ width: 720, height: 900 });
+  assert.equal(await page.getByLabel("a", { exact: true }).inputValue(), "1.99999");
+  await choose(page, "y");
+  for (const part of ["#params", "#why", ".leaf.active"]) {
+    const { x, y, width, height } = await page.locator(part).boundingBox();
+    assert.ok(x >= 0 && y >= 0 && x + width <= 720 && y + height <= 900, part);
+  }
+  await set(page, "b", "123456.5");
+  await isActive(page, "y");
+});
+
 test("names stay text", async (t) => {
   const name = "<img src=x onerror=alert(1)>";
   const { page } = await play(
@@ -139,7 +180,7 @@ test("names stay text", async (t) => {
     }),
   );
   await page.locator("#events button").click();
-  await shows(page, "#log", `do    ${name}`);
+  await shows(page, "#log", `do ${name}`);
   assert.equal(await page.locator("img").count(), 1);
 });
 

@@ -1,33 +1,12 @@
-//! What holds for a game that has the inspector attached. The page's tests are in `browser/`.
+//! What holds for a game that has the inspector attached.
 
-use std::{
-    io::{Read, Write},
-    net::TcpStream,
-};
+use std::{io::Write, net::TcpStream};
 
 use demeanor::{Chart, Crowd, Machine, from};
 use demeanor_inspect::Inspector;
-use serde_json::{Value, json};
+use serde_json::json;
 
-fn ask(inspector: &Inspector, request: &str, body: &str) -> String {
-    let url = inspector.url();
-    let secret = url.split('/').nth(3).unwrap();
-    let response = ask_plainly(inspector, &request.replacen('/', &format!("/{secret}/"), 1), body);
-    response.split_once("\r\n\r\n").unwrap().1.to_owned()
-}
-
-fn ask_plainly(inspector: &Inspector, request: &str, body: &str) -> String {
-    let mut stream = TcpStream::connect(inspector.address()).unwrap();
-    let head = "HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length";
-    write!(stream, "{request} {head}: {}\r\n\r\n{body}", body.len()).unwrap();
-    let mut response = String::new();
-    stream.read_to_string(&mut response).unwrap();
-    response
-}
-
-fn view(inspector: &Inspector) -> Value {
-    ask(inspector, "GET /api/view", "").parse().unwrap()
-}
+use crate::page::{ask, ask_plainly, view};
 
 fn lamp() -> Machine {
     let chart = Chart::builder()

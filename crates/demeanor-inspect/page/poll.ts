@@ -1,0 +1,122 @@
+// Asks the server for a view again and again, and for whatever that shows to have changed.
+
+import { get, inTurn, sleep } from "./api";
+import { fetchLayout, fetchScene, firstFolds } from "./canvas/scene";
+import type { Schema } from "./edit/schema";
+import { type Page, page, update } from "./store";
+import type { Chart, ChartFile, Problem, View } from "./types";
+
+const PAUSE_MS = 33;
+const RETRY_MS = 1000;
+
+/** A small chart's layout comes within this, so that nothing is seen to jump. */
+const LAYOUT_MS = 50;
+
+/** `fresh`, with the parts of `old` that are equal, so that React can tell what has changed. */
+function share<T>(old: unknown, fresh: T): T {
+  if (typeof old !== "object" || typeof fresh !== "object" || !old || !fresh) return fresh;
+  const [before, after] = [old as Record<string, unknown>, fresh as Record<string, unknown>];
+  const keys = Object.keys(after);
+  for (const key of keys) if (Object.hasOwn(before, key)) after[key] = share(before[key], after[key]);
+  const isEqual = keys.length === Object.keys(before).length && keys.every((key) => after[key] === before[key]);
+  return isEqual && Array.isArray(old) === Array.isArray(fresh) ? (old as T) : fresh;
+}
+
+async function fetchView(): Promise<View> {
+  const { past, selected, eventData, chart, view: old } = page();
+  const why = selected.length === 1 ? selected[0] : null;
+  const events = Object.entries(eventData).filter(([name]) => chart?.events.some((it) => it.name === name));
+  const query = { ...past, why, data: why && JSON.stringify(Object.fromEntries(events)) };
+  let view = await get<View>("view", query);
+  // The machine takes a changed file in its next frame. Showing one without the other would flicker.
+  for (let tries = 0; tries < 20 && view.isPlay && !past && view.file?.revision !== old?.file?.revision; tries++) {
+    if (view.frame?.chart === view.file?.chart) break;
+    await sleep(5);
+    view = await get<View>("view", query);
+  }
+  return share(old, view);
+}
+
+async function fetchChart(view: View, folds: string[] | undefined): Promise<Partial<Page>> {
+  const [old, { frame }] = [page(), view];
+  if (!frame || (frame.chart === old.chart?.key && (folds ?? old.folded) === old.scene?.folded)) return {};
+  const isOther = view.selected !== old.view?.selected || !old.chart;
+  const chart = frame.chart === old.chart?.key ? old.chart : await get<Chart>("chart", { frame: frame.id });
+  const folded = isOther ? firstFolds(chart) : (folds ?? old.folded);
+  const scene = await fetchScene(chart, frame.id, folded);
+  return { chart, scene, ...((isOther || folds) && { folded }), ...(isOther && { layout: null }) };
+}
+
+async function fetchChanges(view: View, folds: string[] | undefined): Promise<Partial<Page>> {
+  const old = page();
+  const isFileNew = view.file?.mayWrite && view.file.revision !== old.file?.revision;
+  const [changes, file, schema] = await Promise.all([
+    fetchChart(view, folds),
+    isFileNew ? get<ChartFile>("file") : old.file,
+    old.schema ?? (isFileNew ? get<Schema>("schema") : null),
+  ]);
+  return { ...changes, file, schema };
+}
+
+const refreshes = inTurn();
+
+/** `along` is what an edit changes on the page, at the moment when that shows the edit. */
+export function refresh(along: Partial<Page> = {}): Promise<void> {
+  return refreshes(async () => {
+    const { past: asked, view: old } = page();
+    const view = await fetchView();
+    const changes = { ...along, ...(await fetchChanges(view, along.folded)) };
+    const { frame, playback } = view;
+    const next = { ...page(), ...changes };
+    if (frame && next.scene && next.layout?.scene !== next.scene) {
+      const layout = fetchLayout(next.scene, frame.id, next.file?.positions ?? {});
+      const early = changes.scene && (await Promise.race([layout, sleep(LAYOUT_MS)]));
+      if (early) changes.layout = early;
+      else layout.then((it) => it && it.scene === page().scene && update({ layout: it }));
+    }
+    // Positions shift as old frames are dropped, and ids do not.
+    if (asked?.position !== undefined && page().past === asked && frame) changes.past = { frame: frame.id };
+    // A game that does not pause is at least shown as it was.
+    const isNewHit = playback.hit !== null && playback.hit !== old?.playback.hit;
+    if (isNewHit && !playback.isHeeded) changes.past = { frame: playback.hit ?? undefined };
+    update({ ...changes, view, trouble: null });
+    if (frame && (changes.chart || view.file?.revision !== old?.file?.revision)) check(frame.id);
+  });
+}
+
+const checks = inTurn();
+let latestCheck = 0;
+
+/** The checker may take longer than the next edit. */
+function check(frame: number): void {
+  const own = ++latestCheck;
+  checks(async () => {
+    const findings = own === latestCheck && (await get<Problem[]>("findings", { frame }));
+    if (findings && own === latestCheck) update({ findings });
+  }).catch(() => {});
+}
+
+export async function poll(): Promise<never> {
+  for (;;) {
+    try {
+      await refresh();
+      await sleep(PAUSE_MS);
+    } catch (error) {
+      const status = error instanceof Error ? error.cause : null;
+      // The history has been cleared between two requests.
+      if (status === 404) continue;
+      console.warn(error);
+      const trouble =
+        status === 403 ? "The game has started again. Open its new address." : "Not connected. Trying again…";
+      update({ trouble, past: null });
+      await sleep(RETRY_MS);
+    }
+  }
+}
+
+/** Keeps a request open, which needs no timer. A browser slows those of a hidden tab, and the game would run on. */
+export async function listen(): Promise<void> {
+  while (!page().view?.isPlay) {
+    await (page().view ? get("listen") : sleep(PAUSE_MS)).catch(() => sleep(RETRY_MS));
+  }
+}
