@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 fn changed(text: &str, change: impl FnOnce(&mut Draft)) -> String {
     let mut draft = Draft::read(text).unwrap();
     change(&mut draft);
-    draft.write().unwrap()
+    draft.write().unwrap().0
 }
 
 fn path(steps: &str) -> Vec<Json> {

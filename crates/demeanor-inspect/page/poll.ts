@@ -3,6 +3,7 @@
 import { get, inTurn, sleep } from "./api";
 import { fetchLayout, fetchScene, firstFolds } from "./canvas/scene";
 import type { Schema } from "./edit/schema";
+import { isSame } from "./paths";
 import { type Page, page, update } from "./store";
 import type { Chart, ChartFile, Problem, View } from "./types";
 
@@ -11,6 +12,7 @@ const RETRY_MS = 1000;
 
 /** A small chart's layout comes within this, so that nothing is seen to jump. */
 const LAYOUT_MS = 50;
+const SMALL = 150;
 
 /** `fresh`, with the parts of `old` that are equal, so that React can tell what has changed. */
 function share<T>(old: unknown, fresh: T): T {
@@ -39,7 +41,7 @@ async function fetchView(): Promise<View> {
 
 async function fetchChart(view: View, folds: string[] | undefined): Promise<Partial<Page>> {
   const [old, { frame }] = [page(), view];
-  if (!frame || (frame.chart === old.chart?.key && (folds ?? old.folded) === old.scene?.folded)) return {};
+  if (!frame || (frame.chart === old.chart?.key && isSame(folds ?? old.folded, old.scene?.folded))) return {};
   const isOther = view.selected !== old.view?.selected || !old.chart;
   const chart = frame.chart === old.chart?.key ? old.chart : await get<Chart>("chart", { frame: frame.id });
   const folded = isOther ? firstFolds(chart) : (folds ?? old.folded);
@@ -60,17 +62,19 @@ async function fetchChanges(view: View, folds: string[] | undefined): Promise<Pa
 
 const refreshes = inTurn();
 
-/** `along` is what an edit changes on the page, at the moment when that shows the edit. */
-export function refresh(along: Partial<Page> = {}): Promise<void> {
+/** `cause` is what an edit changes on the page once it is made. No other refresh shows the edit without it. */
+export function refresh(cause: Partial<Page> | Promise<Partial<Page>> = {}): Promise<void> {
   return refreshes(async () => {
+    const along = await cause;
     const { past: asked, view: old } = page();
     const view = await fetchView();
     const changes = { ...along, ...(await fetchChanges(view, along.folded)) };
     const { frame, playback } = view;
     const next = { ...page(), ...changes };
     if (frame && next.scene && next.layout?.scene !== next.scene) {
-      const layout = fetchLayout(next.scene, frame.id, next.file?.positions ?? {});
-      const early = changes.scene && (await Promise.race([layout, sleep(LAYOUT_MS)]));
+      const layout = fetchLayout(next.scene, frame.id, next.file);
+      const early =
+        changes.scene && next.scene.shapes.size <= SMALL && (await Promise.race([layout, sleep(LAYOUT_MS)]));
       if (early) changes.layout = early;
       else layout.then((it) => it && it.scene === page().scene && update({ layout: it }));
     }

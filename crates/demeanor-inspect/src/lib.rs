@@ -39,4 +39,5 @@ pub mod tooling {
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/inspector.md")]
+#[doc = include_str!("../../../docs/editor.md")]
 struct Manual;

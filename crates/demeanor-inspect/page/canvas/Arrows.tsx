@@ -5,7 +5,8 @@ import { memo } from "react";
 import { repoint, setSource } from "../edit/commands";
 import { canEdit, isEditor, type Page, page, select, usePage } from "../store";
 import { type Placed, placed } from "./arrange";
-import { along, centre, curve, type Line, midway } from "./geometry";
+import { MOST_DRAWN, useSight } from "./camera";
+import { along, around, centre, curve, type Line, midway, overlap, union } from "./geometry";
 import { dragLink } from "./gestures";
 import { isTaken } from "./nodes";
 import type { Arrow } from "./scene";
@@ -79,11 +80,16 @@ function Ends({ arrow, line: { start, end } }: { arrow: Arrow; line: Line }) {
 
 export function Arrows() {
   const arrows = usePage((it) => it.scene?.arrows);
-  const places = usePage(placed);
+  const [places, sight] = [usePage(placed), useSight()];
+  // A line may swing out beyond its ends.
+  const near = around(centre(sight), [3 * sight.width, 3 * sight.height]);
+  const isNear = ({ from, to, key }: Arrow) =>
+    overlap(near, union([from, to, key].flatMap((it) => places.rects.get(it) ?? [])));
+  const shown = arrows && arrows.length > MOST_DRAWN ? arrows.filter(isNear) : arrows;
   return (
     <ViewportPortal>
       <svg className="arrows" aria-hidden="true">
-        {arrows?.map((arrow) => {
+        {shown?.map((arrow) => {
           const line = lineOf(arrow, places);
           return line && <ArrowLine key={arrow.key} arrow={arrow} line={line} />;
         })}

@@ -1,4 +1,4 @@
-import { Background, MiniMap, type OnNodesChange, ReactFlow, useReactFlow } from "@xyflow/react";
+import { Background, type OnNodesChange, ReactFlow, useReactFlow } from "@xyflow/react";
 import { type MouseEvent, useEffect, useMemo, useRef } from "react";
 import { startState } from "../edit/commands";
 import { Notice } from "../notes";
@@ -6,16 +6,15 @@ import { isSame } from "../paths";
 import { canEdit, page, select, usePage } from "../store";
 import { Arrows } from "./Arrows";
 import { type Placed, placed } from "./arrange";
-import { activeLeaves, camera, ZOOMS } from "./camera";
+import { activeLeaves, camera, MOST_DRAWN, ZOOMS } from "./camera";
 import { Drag, stateAt } from "./gestures";
+import { Minimap } from "./Minimap";
 import { type LabelNode, NODE_TYPES, type ShapeNode } from "./nodes";
 import type { Scene } from "./scene";
 import { Toolbar, ZoomButtons } from "./Toolbar";
 
 type Box = ShapeNode | LabelNode;
 
-/** With more boxes than this, only those in view are drawn. */
-const MOST_DRAWN = 150;
 /** The camera follows the active state unless it was moved this recently. */
 const FOLLOWS_AFTER_MS = 4000;
 const LAYERS = { leaf: 200, label: 300 };
@@ -39,7 +38,6 @@ function boxesOf(scene: Scene, { rects }: Placed, selected: string[], draggable:
       type: "label",
       data: { arrow },
       selectable: false,
-      className: "of-arrow",
       zIndex: LAYERS.label,
     }),
   );
@@ -166,14 +164,7 @@ export function Canvas() {
         >
           <Background gap={20} />
           <Arrows />
-          <MiniMap<Box>
-            pannable
-            zoomable
-            width={140}
-            height={90}
-            nodeClassName={(box) => box.className ?? ""}
-            ariaLabel="Minimap"
-          />
+          <Minimap />
         </ReactFlow>
       </div>
       <Toolbar />

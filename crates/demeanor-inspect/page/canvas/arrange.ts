@@ -2,7 +2,7 @@
 
 import { isEditor, type Page } from "../store";
 import type { Pair, Positions } from "../types";
-import { type Arrangement, around, centre, midway, type Point, type Rect, union } from "./geometry";
+import { type Arrangement, around, centre, midway, overlap, type Point, type Rect, union } from "./geometry";
 import type { Arrow, Scene, Shape } from "./scene";
 
 export const PADDING = 16;
@@ -129,12 +129,7 @@ function separate(rects: Map<string, Rect>, offsets: Map<string, Pair>): void {
     const [top, offset] = [rect.y, offsets.get(key) ?? [0, 0]];
     above = above.filter((it) => it.y + it.height > top).sort((a, b) => a.y - b.y);
     for (const it of above) {
-      const overlaps =
-        it.x < rect.x + rect.width &&
-        rect.x < it.x + it.width &&
-        it.y < rect.y + rect.height &&
-        rect.y < it.y + it.height;
-      if (overlaps) rect.y = it.y + it.height + 2 * GAP;
+      if (overlap(it, rect)) rect.y = it.y + it.height + 2 * GAP;
     }
     offsets.set(key, [offset[0], Math.round(offset[1] + rect.y - top)]);
     above.push(rect);

@@ -1,6 +1,6 @@
 // What is in view.
 
-import type { ReactFlowInstance } from "@xyflow/react";
+import { type ReactFlowInstance, useViewport } from "@xyflow/react";
 import { page } from "../store";
 import { placed } from "./arrange";
 import { centre, clamp, type Point, type Rect, union } from "./geometry";
@@ -8,6 +8,9 @@ import { centre, clamp, type Point, type Rect, union } from "./geometry";
 /** Below this, labels can no longer be read. */
 const LEGIBLE = 0.72;
 export const ZOOMS = { least: 0.02, most: 3 };
+/** With more things than this, only those in view are drawn. */
+export const MOST_DRAWN = 150;
+const NARROW = 560;
 const MARGIN = { side: 20, top: 52 };
 
 class Camera {
@@ -19,11 +22,13 @@ class Camera {
   get #room(): Rect {
     const { clientWidth = 0, clientHeight = 0 } = this.element ?? {};
     const { side, top } = MARGIN;
+    // A narrow canvas has its zoom buttons below.
+    const bottom = clientWidth < NARROW ? top : side;
     return {
       x: side,
       y: top,
       width: Math.max(clientWidth - 2 * side, 1),
-      height: Math.max(clientHeight - top - side, 1),
+      height: Math.max(clientHeight - top - bottom, 1),
     };
   }
 
@@ -72,16 +77,12 @@ class Camera {
     if (rects.length > 0) this.#centreOn(all, clamp(this.#zoomFor(all), LEGIBLE, Math.max(this.zoom, 0.9)));
   }
 
-  /** Pans as little as it can to show some shapes, or the first if they do not fit together. */
-  reveal(keys: string[], makesLegible = false): void {
+  /** Pans as little as it can to show some shapes, or the first if they do not fit together. What is sought goes to the middle. */
+  reveal(keys: string[], isSought = false): void {
     const rects = keys.flatMap((key) => placed(page()).rects.get(key) ?? []);
     if (!this.flow || rects.length === 0) return;
     const { x, y, zoom } = this.flow.getViewport();
     const rect = this.#zoomFor(union(rects)) >= zoom ? union(rects) : rects[0];
-    if (makesLegible && zoom < LEGIBLE) {
-      this.#centreOn({ ...rect, height: Math.min(rect.height, this.#room.height) }, LEGIBLE);
-      return;
-    }
     // Of one that is larger than the room, its start is shown, where its name is.
     const pan = (now: number, start: number, length: number, from: number, room: number) =>
       Math.max(Math.min(now, from + room - (start + length) * zoom), from - start * zoom);
@@ -90,7 +91,17 @@ class Camera {
       x: pan(x, rect.x, rect.width, room.x, room.width),
       y: pan(y, rect.y, rect.height, room.y, room.height),
     };
-    if (Math.hypot(wanted.x - x, wanted.y - y) > 1) this.flow.setViewport({ ...wanted, zoom });
+    const isOut = Math.hypot(wanted.x - x, wanted.y - y) > 1;
+    if (isSought && (isOut || zoom < LEGIBLE)) {
+      const near = Math.max(zoom, LEGIBLE);
+      const [width, height] = [Math.min(rect.width, room.width / near), Math.min(rect.height, room.height / near)];
+      this.#centreOn({ ...rect, width, height }, near);
+    } else if (isOut) this.flow.setViewport({ ...wanted, zoom });
+  }
+
+  goTo({ x, y }: Point): void {
+    this.movedAt = performance.now();
+    this.flow?.setCenter(x, y, { zoom: this.zoom });
   }
 
   zoomBy(factor: number): void {
@@ -113,3 +124,10 @@ export function activeLeaves(): string[] {
 }
 
 export const camera = new Camera();
+
+/** The part of the chart that is in view. */
+export function useSight(): Rect {
+  const { x, y, zoom } = useViewport();
+  const { clientWidth: width = 0, clientHeight: height = 0 } = camera.element ?? {};
+  return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
+}

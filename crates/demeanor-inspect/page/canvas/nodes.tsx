@@ -47,7 +47,7 @@ function TransitionRow({ text, transition }: { text: string; transition: number 
   const isSelected = usePage(({ transition }) => transition?.state === state && transition.position === position);
   const isInherited = usePage(({ file }) => {
     const { path = ["states"] } = file?.states[source]?.transitions[position] ?? {};
-    return path === null || path[0] === "templates";
+    return !file?.refusal && (path === null || path[0] === "templates");
   });
   const findings = useFindings(state, position);
   return (

@@ -32,12 +32,15 @@ export function request(deed: Deed, { along, isTrial, isQuiet, revision }: Optio
   const { dragged } = page();
   const answer = requests(async () => {
     const body = { ...deed, isTrial, revision: revision ?? page().file?.revision };
-    const outcome = await post<Outcome>("file", body).catch(() => UNREACHED);
-    if (isTrial) return outcome;
-    const isDone = outcome.errors.length === 0;
-    if (isDone && deed.do !== "save-test") update({ past: null });
-    await refresh(isDone ? along : {}).catch(() => {});
-    update({ notice: isDone || isQuiet ? null : { problems: outcome.errors } });
+    const sent = post<Outcome>("file", body).catch(() => UNREACHED);
+    if (isTrial) return sent;
+    const changes = sent.then(({ errors }) => {
+      if (errors.length === 0 && deed.do !== "save-test") update({ past: null });
+      return (errors.length === 0 && along) || {};
+    });
+    await refresh(changes).catch(() => {});
+    const outcome = await sent;
+    update({ notice: outcome.errors.length === 0 || isQuiet ? null : { problems: outcome.errors } });
     if (page().dragged === dragged) update({ dragged: null });
     return outcome;
   });

@@ -88,18 +88,18 @@ fn join(path: &Path, step: impl Into<Json>) -> Vec<Json> {
 }
 
 impl<'a> Editing<'a> {
-    /// `chart` was compiled from `def`, which was read from `text`.
+    /// `chart` was compiled from `def`, which was read from the same text as `draft`.
     pub fn start(
-        text: &str,
+        draft: Draft,
         def: &ChartDef,
         chart: &'a Chart,
         read: &'a dyn Fn(&str) -> Option<ChartDef>,
-    ) -> Result<Self> {
+    ) -> Self {
         let mut only_templates = ChartDef::default();
         only_templates.templates.clone_from(&def.templates);
         let templates = demeanor_formats::tooling::def_value(&only_templates)["templates"].take();
         let states = chart.states().map(|state| state.path()).collect();
-        Ok(Self { draft: Draft::read(text)?, states, chart, templates, read })
+        Self { draft, states, chart, templates, read }
     }
 
     pub fn apply(&mut self, edit: &Edit) -> Result {
@@ -135,7 +135,7 @@ impl<'a> Editing<'a> {
         Ok(())
     }
 
-    pub fn text(&self) -> Result<String> {
+    pub fn write(&self) -> Result<(String, Draft)> {
         self.draft.write()
     }
 

@@ -176,7 +176,7 @@ impl Editing<'_> {
         }
         let mut without = self.draft.clone();
         without.remove(&keys);
-        let def = without.write().ok().and_then(|text| (self.read)(&text)?.expanded().ok());
+        let def = without.write().ok().and_then(|(text, _)| (self.read)(&text)?.expanded().ok());
         let inside = |outer: &StateDef, name| {
             outer.states.iter().find(|it| it.name.as_str() == name).cloned()
         };

@@ -1,6 +1,7 @@
 //! What the page may do to the files. No request has a file's name in it.
 
 use std::{
+    cell::OnceCell,
     fs,
     path::{Path, PathBuf},
     sync::Arc,
@@ -8,7 +9,11 @@ use std::{
 };
 
 use demeanor::Diagnostic;
-use demeanor_formats::{FileError, Format, ReadOptions, tooling::source_at, write_atomically};
+use demeanor_formats::{
+    FileError, Format, ReadOptions,
+    tooling::{Draft, source_at},
+    write_atomically,
+};
 use serde::Deserialize;
 
 use super::{
@@ -162,6 +167,13 @@ impl ChartFile {
         })
     }
 
+    /// That of the text which loaded last.
+    pub(super) fn draft(&self) -> std::result::Result<&Draft, Diagnostic> {
+        self.text()?;
+        let read = || Draft::read(&String::from_utf8_lossy(&self.loaded.bytes));
+        self.loaded.draft.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
+
     fn edit(
         &self,
         edits: &[Edit],
@@ -177,11 +189,15 @@ impl ChartFile {
         let read =
             |text: &str| source_at(path, text.as_bytes(), options).ok()?.def(Format::Yaml).ok();
         let mut editing =
-            Editing::start(self.text()?, &self.loaded.def, &self.loaded.chart, &read)?;
+            Editing::start(self.draft()?.clone(), &self.loaded.def, &self.loaded.chart, &read);
         edits.iter().try_for_each(|edit| editing.apply(edit))?;
         let mut load = |editing: &Editing| -> Result<Loaded> {
-            contents.chart = editing.text()?.as_bytes().into();
-            Ok(self.opening.load(&contents.chart, others)?)
+            let (text, draft) = editing.write()?;
+            contents.chart = text.as_bytes().into();
+            Ok(Loaded {
+                draft: OnceCell::from(Ok(draft)),
+                ..self.opening.load(&contents.chart, others)?
+            })
         };
         let loaded = load(&editing)?;
         // An event that was only typed in on the page, and then typed over, was a slip.

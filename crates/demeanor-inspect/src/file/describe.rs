@@ -19,11 +19,9 @@ impl ChartFile {
         let text = self
             .text()
             .map(|it| it.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"));
-        let loaded =
-            text.as_deref().ok().filter(|_| self.errors.is_empty()).unwrap_or(source.text());
-        let draft = text.clone().and_then(|_| Draft::read(loaded));
-
-        let (mut spans, mut paths, offsets) = (Vec::new(), BTreeMap::new(), utf16_offsets(loaded));
+        let (draft, offsets) =
+            (self.draft(), page_offsets(&String::from_utf8_lossy(&self.loaded.bytes)));
+        let (mut spans, mut paths) = (Vec::new(), BTreeMap::new());
         let mut note = |path: &[Json], place: Option<Place>, bytes: Range<usize>| {
             let [.., table, _] = path else { return };
             if ["states", "templates", "transitions"].iter().any(|it| table == it)
@@ -51,32 +49,35 @@ impl ChartFile {
         });
         let positions = self.contents.positions();
         let problem = |it: &Diagnostic| Problem::of(it.clone(), &[]);
-        json!({
+        let mut file = json!({
             "revision": self.revision,
             "name": self.opening.path.file_name().map(|it| it.to_string_lossy()),
             "text": text.as_deref().unwrap_or(source.text()),
             "canType": text.is_ok(),
             "canConvert": !matches!(Format::of(&self.opening.path), Ok(Format::Yaml | Format::Json)),
             "refusal": draft.as_ref().err().map(problem),
-            "own": draft.as_ref().map_or_else(|_| def_value(def), Draft::value),
-            "whole": def_value(def),
-            "states": states.collect::<Vec<_>>(),
-            "spans": spans,
             "others": source.files()[1..].iter().map(|it| json!({ "name": it.name(), "text": it.text() })).collect::<Vec<_>>(),
             "layoutProblem": positions.as_ref().err().map(problem),
             "positions": positions.unwrap_or_default(),
             "canUndo": !self.undo.is_empty(),
             "canRedo": !self.redo.is_empty(),
-        })
+        });
+        // `json!` would copy these.
+        file["own"] = draft.map_or_else(|_| def_value(def), Draft::value);
+        file["whole"] = def_value(def);
+        (file["states"], file["spans"]) = (states.collect(), spans.into());
+        file
     }
 }
 
-/// For each byte of a text and for its end, the position that JavaScript has for it.
-fn utf16_offsets(text: &str) -> Vec<usize> {
+/// For each byte of a text and for its end, its position in the page's text. That is in UTF-16, with
+/// `\n` for each line end and no byte order mark.
+fn page_offsets(text: &str) -> Vec<usize> {
     let (mut offsets, mut offset) = (Vec::with_capacity(text.len() + 1), 0);
-    for letter in text.chars() {
+    for (at, letter) in text.char_indices() {
         offsets.extend(std::iter::repeat_n(offset, letter.len_utf8()));
-        offset += letter.len_utf16();
+        let is_dropped = text[at..].starts_with("\r\n") || letter == '\u{feff}' && offset == 0;
+        offset += if is_dropped { 0 } else { letter.len_utf16() };
     }
     offsets.push(offset);
     offsets

@@ -6,6 +6,7 @@ mod layout;
 mod renames;
 
 use std::{
+    cell::OnceCell,
     collections::HashSet,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
@@ -14,10 +15,10 @@ use std::{
 };
 
 pub(crate) use change::Request;
-use demeanor::{Chart, ChartDef, tooling::ChartAccess};
+use demeanor::{Chart, ChartDef, Diagnostic, tooling::ChartAccess};
 use demeanor_formats::{
     FileError, Format, MAX_FILE_BYTES, ReadOptions, Source,
-    tooling::{read_bytes, source_at},
+    tooling::{Draft, read_bytes, source_at},
 };
 
 use crate::{
@@ -74,8 +75,10 @@ struct Contents {
     layout: Option<Arc<[u8]>>,
 }
 
-#[derive(Clone)]
 struct Loaded {
+    bytes: Arc<[u8]>,
+    /// It is kept, since reading it takes a good part of an edit's time.
+    draft: OnceCell<Result<Draft, Diagnostic>>,
     source: Source,
     def: Arc<ChartDef>,
     chart: Arc<Chart>,
@@ -123,7 +126,7 @@ impl Opening {
     }
 
     /// `others` gets the files that it needs, even if it does not load.
-    fn load(&self, bytes: &[u8], others: &mut Vec<PathBuf>) -> Result<Loaded, FileError> {
+    fn load(&self, bytes: &Arc<[u8]>, others: &mut Vec<PathBuf>) -> Result<Loaded, FileError> {
         let source = source_at(&self.path, bytes, &self.options)?;
         let def = (self.read)(&source, &self.path);
         let written = def.clone().or_else(|_| source.def(Format::of(&self.path)?));
@@ -133,7 +136,14 @@ impl Opening {
         others.extend(source.files()[1..].iter().filter_map(|it| Some(it.path()?.to_owned())));
         let def = def?;
         let chart = Chart::new(def.clone()).map_err(|error| source.refusal(&error))?;
-        Ok(Loaded { source, def: Arc::new(def), chart, models })
+        Ok(Loaded {
+            bytes: Arc::clone(bytes),
+            draft: OnceCell::new(),
+            source,
+            def: Arc::new(def),
+            chart,
+            models,
+        })
     }
 
     fn problems(&self, error: &FileError) -> Vec<Problem> {

@@ -10,7 +10,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const repository = resolve(import.meta.dirname, "../../../..");
-const built = resolve(repository, process.env.CARGO_TARGET_DIR ?? "target", "debug");
+const built = resolve(repository, process.env.CARGO_TARGET_DIR ?? "target", process.env.PROFILE ?? "debug");
 export const demeanor = join(built, "demeanor");
 export const game = join(built, "examples/game");
 export const bevyGame = join(built, "examples/watched");

@@ -43,11 +43,11 @@ impl Draft {
         }
     }
 
-    /// The changed text. It has been read back, and says what the draft does.
-    pub fn write(&self) -> Result<String, Diagnostic> {
+    /// The changed text, and the draft that it has been read back as, which says what this one does.
+    pub fn write(&self) -> Result<(String, Self), Diagnostic> {
         let text = write::write(self);
         match read::read(&text) {
-            Ok((again, _)) if again.root.says(&self.root) => Ok(text),
+            Ok((again, _)) if again.root.says(&self.root) => Ok((text, again)),
             _ => Err(Diagnostic::new(
                 "this change cannot be made without rewriting more of the file",
             )
