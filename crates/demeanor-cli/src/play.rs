@@ -52,7 +52,7 @@ pub fn play(options: &Options, may_write: bool) -> Result<bool, FileError> {
 
     let name = if may_write { "editor" } else { "inspector" };
     console::print(&format!("The {name} is at {}\nPress Ctrl-C to stop it.\n", inspector.url()));
-    if !no_open && open::that_detached(inspector.url()).is_err() {
+    if !no_open && open::that_detached(inspector.one_time_url()).is_err() {
         console::report("warning: no browser could be opened; open the address yourself");
     }
     player.run()

@@ -79,6 +79,7 @@ export function Input({
     const chosen = suggestions[event.key === "Tab" && typed && !event.shiftKey ? Math.max(marked, 0) : marked];
     if (step && suggestions.length > 0)
       setMarked((Math.max(marked, step < 0 ? 0 : -1) + step + suggestions.length) % suggestions.length);
+    else if (step && suggest) offer(typed?.text ?? "", typed?.text.length ?? 0);
     else if (chosen && (event.key === "Enter" || (event.key === "Tab" && (marked >= 0 || chosen.caret)))) take(chosen);
     else if (event.key === "Enter") end(typed?.text ?? value);
     else if (event.key === "Escape") {
@@ -103,7 +104,7 @@ export function Input({
         title={value.length > 20 ? value : undefined}
         data-dirty={typed ? "" : undefined}
         onKeyDown={onKeyDown}
-        onFocus={() => value === "" && offer("", 0)}
+        onClick={() => value === "" && !typed && offer("", 0)}
         onChange={({ target }) => {
           type(target.value);
           offer(target.value, target.selectionStart ?? 0);

@@ -26,7 +26,7 @@ const ifHeeded = (run: () => void) => () => page().view?.playback.isHeeded && ru
 
 function focusInForm(label: string): void {
   showPanel("form");
-  requestAnimationFrame(() => document.querySelector<HTMLElement>(`#form [aria-label^="${label}"]`)?.focus());
+  requestAnimationFrame(() => document.querySelector<HTMLInputElement>(`#form input[aria-label="${label}"]`)?.select());
 }
 
 const SHORTCUTS: Shortcut[] = [
@@ -114,7 +114,7 @@ export function listenToKeys(): void {
   for (const type of ["pointerdown", "keydown"]) {
     addEventListener(type, () => (wasMouse = type === "pointerdown"), true);
   }
-  addEventListener("click", release("button, a, summary, [type=checkbox]"));
+  addEventListener("click", release("button:not(.grip), a, summary, [type=checkbox]"));
   addEventListener("change", release("select"));
 }
 

@@ -1,11 +1,11 @@
 // Asks the server for a view again and again, and for whatever that shows to have changed.
 
 import { get, inTurn, sleep } from "./api";
-import { fetchLayout, fetchScene, firstFolds } from "./canvas/scene";
-import type { Schema } from "./edit/schema";
-import { isSame } from "./paths";
+import { fetchLayout } from "./canvas/layout";
+import { fetchScene, firstFolds } from "./canvas/scene";
+import { isSame, keysOf, listOf, valueAt } from "./paths";
 import { type Page, page, update } from "./store";
-import type { Chart, ChartFile, Problem, View } from "./types";
+import type { Chart, ChartFile, Problem, Schema, Value, View } from "./types";
 
 const PAUSE_MS = 33;
 const RETRY_MS = 1000;
@@ -60,6 +60,18 @@ async function fetchChanges(view: View, folds: string[] | undefined): Promise<Pa
   return { ...changes, file, schema };
 }
 
+/** The chosen transition stays chosen when others come or go above it. */
+function follow({ transition, newTarget, file: old }: Page, file?: ChartFile | null): Partial<Page> {
+  if (!transition || newTarget !== null) return {};
+  const [before, after] = [old, file].map((it) =>
+    listOf(valueAt(it?.whole, [...keysOf(transition.state), "transitions"])),
+  );
+  const isIt = (it?: Value) => isSame(it, before[transition.position]);
+  const position = isIt(after[transition.position]) ? transition.position : after.findIndex(isIt);
+  if (position < 0) return before.length === after.length ? {} : { transition: null };
+  return position === transition.position ? {} : { transition: { ...transition, position } };
+}
+
 const refreshes = inTurn();
 
 /** `cause` is what an edit changes on the page once it is made. No other refresh shows the edit without it. */
@@ -70,6 +82,7 @@ export function refresh(cause: Partial<Page> | Promise<Partial<Page>> = {}): Pro
     const view = await fetchView();
     const changes = { ...along, ...(await fetchChanges(view, along.folded)) };
     const { frame, playback } = view;
+    if (changes.file !== page().file && !("transition" in along)) Object.assign(changes, follow(page(), changes.file));
     const next = { ...page(), ...changes };
     if (frame && next.scene && next.layout?.scene !== next.scene) {
       const layout = fetchLayout(next.scene, frame.id, next.file);

@@ -4,8 +4,7 @@ import { create } from "zustand";
 import { send } from "./api";
 import type { AutoLayout, Point } from "./canvas/geometry";
 import type { Scene } from "./canvas/scene";
-import type { Schema } from "./edit/schema";
-import type { Chart, ChartFile, Command, Origin, Positions, Problem, TransitionRef, View } from "./types";
+import type { Chart, ChartFile, Command, Origin, Positions, Problem, Schema, TransitionRef, View } from "./types";
 
 export type Panel = "form" | "text" | "run";
 
@@ -25,6 +24,8 @@ export interface Page {
   selected: string[];
   /** It may be one past the end of its list, while `newTarget` waits for a condition. */
   transition: TransitionRef | null;
+  /** Counts the transitions that have been chosen. One keeps its form while it is written or moves. */
+  choices: number;
   /** The empty path stands for a transition that goes nowhere. */
   newTarget: string | null;
   folded: string[];
@@ -62,6 +63,7 @@ export const usePage = create<Page>(() => ({
   past: null,
   selected: [],
   transition: null,
+  choices: 0,
   newTarget: null,
   folded: [],
   eventData: {},
@@ -96,7 +98,7 @@ export function canEdit(it: Page): boolean {
 }
 
 export function select(states: string[], transition: TransitionRef | null = null): void {
-  update({ selected: states, transition, newTarget: null, source: null });
+  update({ selected: states, transition, choices: page().choices + 1, newTarget: null, source: null });
 }
 
 /** Opening one closes another where there is no room for both. */

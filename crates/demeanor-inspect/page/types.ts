@@ -161,3 +161,18 @@ export interface TransitionRef {
   state: string;
   position: number;
 }
+
+/** A part of the chart file's JSON Schema. */
+export interface Schema {
+  $ref?: string;
+  anyOf?: Schema[];
+  type?: string | string[];
+  enum?: string[];
+  pattern?: string;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  additionalProperties?: Schema | false;
+  description?: string;
+  definitions?: Record<string, Schema>;
+}

@@ -182,7 +182,16 @@ pub(crate) fn test(frames: &[Arc<Frame>]) -> String {
     let Some(chart) = frames.first().map(|it| it.machine.chart()) else { return String::new() };
     let can_wait = chart.frame().is_none_or(|it| it == frame_length(chart, 0));
     let script = script(frames, chart);
-    let (mut rest, mut test) = (&script.lines().collect::<Vec<_>>()[..], String::new());
+    // A run from the start needs no save, which nobody can read.
+    let mut new = Machine::with_seed(Arc::clone(chart), 0);
+    let is_new =
+        new.start(&mut frames[0].answers.clone()).is_ok() && new.save() == frames[0].machine.save();
+    let lines = script
+        .lines()
+        .enumerate()
+        .filter(|(at, line)| !(is_new && *at == 0 && line.starts_with("load ")));
+    let lines: Vec<&str> = lines.map(|(_, line)| line).collect();
+    let (mut rest, mut test) = (&lines[..], String::new());
     while let Some(line) = rest.first() {
         let lengths = (0..).map(|number| frame_length(chart, number));
         let ticks = lengths.zip(rest).take_while(|(length, line)| {

@@ -72,6 +72,12 @@ impl Inspector {
         format!("http://{}/{}/", self.address(), self.server.secret)
     }
 
+    /// An address that leads to [`url`](Self::url) once. It is for starting a browser, whose command
+    /// line other users of the computer can read.
+    pub fn one_time_url(&self) -> String {
+        format!("http://{}/{}/", self.address(), self.server.ticket)
+    }
+
     /// What to multiply this frame's time by, for a game that lets the page pause, step and slow
     /// it. Call it once in a frame. It is 1 while no page is open.
     pub fn next_time_scale(&self) -> f32 {

@@ -1,6 +1,6 @@
 // Places the shapes where someone has dragged them. A parent is as large as what is in it.
 
-import { isEditor, type Page } from "../store";
+import { isEditor, type Page, page } from "../store";
 import type { Pair, Positions } from "../types";
 import { type Arrangement, around, centre, midway, overlap, type Point, type Rect, union } from "./geometry";
 import type { Arrow, Scene, Shape } from "./scene";
@@ -153,4 +153,11 @@ export function placed(it: Page): Placed {
     : arrange(scene, own, layout?.offsets ?? NOWHERE, dragged !== null);
   last = { inputs, placed };
   return placed;
+}
+
+/** What is shown, and what is known of the states that are folded away. */
+export function currentPositions(): Positions {
+  const { file, folded } = page();
+  const hidden = Object.entries(file?.positions ?? {}).filter(([key]) => folded.some((it) => key.includes(`${it}/`)));
+  return { ...Object.fromEntries(hidden), ...placed(page()).offsets };
 }

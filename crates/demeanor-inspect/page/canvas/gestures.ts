@@ -7,7 +7,7 @@ import { childOf, covers, nameOf, outermost, parentOf } from "../paths";
 import { refresh } from "../poll";
 import { page, select, update } from "../store";
 import type { Pair, Positions } from "../types";
-import { PADDING, type Placed, placed } from "./arrange";
+import { currentPositions, PADDING, type Placed, placed } from "./arrange";
 import { camera } from "./camera";
 import { centre, contains, type Point } from "./geometry";
 
@@ -61,13 +61,6 @@ export function selectTowards([dx, dy]: Pair): void {
 function moved(offsets: Positions, keys: string[], [dx, dy]: Pair): Positions {
   const own = keys.map((key) => [key, [Math.round(offsets[key][0] + dx), Math.round(offsets[key][1] + dy)]]);
   return { ...offsets, ...Object.fromEntries(own) };
-}
-
-/** What is shown, and what is known of the states that are folded away. */
-export function currentPositions(): Positions {
-  const { file, folded } = page();
-  const hidden = Object.entries(file?.positions ?? {}).filter(([key]) => folded.some((it) => key.includes(`${it}/`)));
-  return { ...Object.fromEntries(hidden), ...placed(page()).offsets };
 }
 
 export function nudge([dx, dy]: Pair): void {

@@ -7,12 +7,12 @@ import { Input, oneOf } from "../Input";
 import { Problems, Section } from "../notes";
 import { childOf, covers, keysAt, keysOf, nameOf, parentOf, valueAt } from "../paths";
 import { canEdit, page, select, update, usePage } from "../store";
-import type { ChartFile } from "../types";
+import type { ChartFile, Schema } from "../types";
 import { duplicate } from "./clipboard";
 import { checkName, makeInitial, moveStates, removeSelection, reorder, startGroup, startState } from "./commands";
 import { IconButton, Row } from "./fields";
 import { KeysForm, NamesForm } from "./KeysForm";
-import { record, type Schema } from "./schema";
+import { record } from "./schema";
 import { SourceNote, TOP, TransitionForm, Transitions } from "./transitions";
 
 const TABLES = {
@@ -31,13 +31,14 @@ function without(keys: Record<string, Schema>, names: string[]): Record<string, 
 export function FormPanel() {
   const [file, isEditable] = [usePage((it) => it.file), usePage(canEdit)];
   const [selected, transition] = [usePage((it) => it.selected), usePage((it) => it.transition)];
+  const choices = usePage((it) => it.choices);
   if (!file) return null;
   const states = selected.filter((path) => file.states.some((it) => it.path === path));
   return (
     <aside id="form" aria-label="Form">
       <fieldset className="scroll" disabled={!isEditable}>
         {transition ? (
-          <TransitionForm key={`${transition.position} ${transition.state}`} file={file} transition={transition} />
+          <TransitionForm key={choices} file={file} transition={transition} />
         ) : states.length > 1 ? (
           <Section title={`${states.length} states`}>
             <Actions />
@@ -163,7 +164,7 @@ function ChartForm({ file }: { file: ChartFile }) {
           path={[]}
           keys={without(keys, ["states", "transitions", "defaults", "$schema", ...tables.map(([table]) => table)])}
           whole={file.whole}
-          usual={["name"]}
+          usual={["name", "type"]}
         />
         {page().chart?.states.length === 2 && (
           <p className="dim">

@@ -1,43 +1,56 @@
 // The keys of one thing in the file. What is typed is checked at once, and written when the chart would load with it.
 
 import { useEffect, useRef, useState } from "react";
+import { inTurn, sleep } from "../api";
 import { Input } from "../Input";
 import { Problems } from "../notes";
 import { isSame, keysAt } from "../paths";
 import { page, update, usePage } from "../store";
-import type { Edit, Keys, Path, Problem } from "../types";
+import type { Edit, Keys, Path, Problem, Schema } from "../types";
 import { change } from "./changes";
 import { blank, type Change, Field, firstValue, KeyMenu, NameAdder, Row } from "./fields";
-import { filled, formsOf, type Schema } from "./schema";
+import { filled, formsOf, hasBlanks } from "./schema";
 
 const CHECKS_AFTER_MS = 200;
 
 type Submit = (draft: Keys, isTrial: boolean) => Promise<Problem[]> | null;
 
+/** What was left unwritten in each form, until that is shown again. */
+const leftDrafts = new Map<string, Keys>();
+const UNWRITTEN: Problem = { isError: false, message: "what you typed there is not in the file yet" };
+
 /** Keeps the keys that are changed and not yet written. `submit` gives null if they come to nothing yet. */
-function useDraft(submit: Submit) {
-  const [draft, setDraft] = useState<Keys>({});
+function useDraft(name: string, submit: Submit) {
+  const [draft, setDraft] = useState<Keys>(leftDrafts.get(name) ?? {});
   const [problems, setProblems] = useState<Problem[]>([]);
   const [added, setAdded] = useState<string | null>(null);
-  const now = useRef({ draft, turn: 0, timer: 0, isGone: false }).current;
-  useEffect(() => {
-    now.isGone = false;
-    return () => void Object.assign(now, { isGone: true });
-  }, [now]);
+  const now = useRef({ draft, name, submit, turns: inTurn(), timer: 0 }).current;
+  Object.assign(now, { name, submit });
 
-  const send = async (isTrial: boolean) => {
-    const [sent, turn] = [now.draft, ++now.turn];
-    const errors = await submit(sent, isTrial);
-    if (turn === now.turn) setProblems(errors ?? []);
-    if (isTrial || !errors) return;
-    if (now.isGone && errors.length > 0) update({ notice: { problems: errors } });
-    // What has been changed again in the meantime stays.
-    if (errors.length === 0)
-      now.draft = Object.fromEntries(
-        Object.entries(now.draft).filter(([key, it]) => !(key in sent) || sent[key] !== it),
-      );
-    setDraft(now.draft);
-  };
+  // One write may change where the next one goes, so each waits for the form to have followed.
+  const send = (isTrial: boolean) =>
+    now.turns(async () => {
+      const sent = now.draft;
+      const errors = await now.submit(sent, isTrial);
+      setProblems(errors ?? []);
+      if (isTrial || !errors) return;
+      // What has been changed again stays, and so do fields that are still blank. A removal that is refused does not.
+      const stays = ([key, it]: [string, Keys[string]]) =>
+        !(key in sent) || sent[key] !== it || (errors.length > 0 ? it !== undefined : hasBlanks(it));
+      now.draft = Object.fromEntries(Object.entries(now.draft).filter(stays));
+      setDraft(now.draft);
+      await sleep(0);
+    });
+  useEffect(() => {
+    if (leftDrafts.delete(now.name)) send(true);
+    return () =>
+      void now.turns(async () => {
+        const errors = await now.submit(now.draft, true);
+        if (!errors?.length) return;
+        leftDrafts.set(now.name, now.draft);
+        update({ notice: { problems: [UNWRITTEN, ...errors] } });
+      });
+  }, []);
   const set =
     (key: string): Change =>
     (value, isTyping) => {
@@ -76,16 +89,16 @@ function writing(path: Path, whole: Keys, emptied?: null): Submit {
 }
 
 /** The errors of a draft, with a way to declare a name that it lacks. */
-function DraftProblems({ problems, retry }: { problems: Problem[]; retry: () => void }) {
+function DraftProblems({ problems, retry }: { problems: Problem[]; retry?: () => void }) {
   if (problems.length === 0) return null;
   const unknown = problems[0].message.match(/^unknown (?:parameter|name)[^`]*`([^`]+)`/)?.[1];
   const declare = (value: string) => async () => {
-    if ((await change([{ edit: "set", path: ["params", unknown ?? ""], value }])).length === 0) retry();
+    if ((await change([{ edit: "set", path: ["params", unknown ?? ""], value }])).length === 0) retry?.();
   };
   return (
     <div className="unsaved" role="alert">
       <Problems problems={problems.slice(0, 2)} />
-      {unknown && (
+      {unknown && retry && (
         <div className="cluster">
           <span className="dim">Add it as</span>
           {Object.entries({ float: "0.0", int: "0", bool: "false" }).map(([type, value]) => (
@@ -117,7 +130,10 @@ export function KeysForm({ path, keys, whole, usual, submit, firstFocus }: KeysP
     usePage((it) => it.file?.own),
     path,
   );
-  const { draft, problems, added, set, add, retry } = useDraft(submit ?? writing(path, whole));
+  const { draft, problems, added, set, add, retry } = useDraft(
+    JSON.stringify([path, own]),
+    submit ?? writing(path, whole),
+  );
   const values = { ...whole, ...own, ...draft };
   const shown = Object.keys(keys).filter((key) => values[key] !== undefined || usual.includes(key));
   return (
@@ -149,7 +165,7 @@ export function KeysForm({ path, keys, whole, usual, submit, firstFocus }: KeysP
 export function NamesForm({ table, schema, known = [] }: { table: string; schema: Schema; known?: string[] }) {
   const file = usePage((it) => it.file);
   const [own, whole] = [keysAt(file?.own, [table]), keysAt(file?.whole, [table])];
-  const { draft, problems, added, set, add, retry } = useDraft(writing([table], whole, null));
+  const { draft, problems, added, set, add, retry } = useDraft(table, writing([table], whole, null));
   const [form] = formsOf(schema);
   const item = form.kind === "table" ? form.item : {};
   const values: Keys = { ...Object.fromEntries(known.map((name) => [name, null])), ...whole, ...own, ...draft };
@@ -177,7 +193,7 @@ export function NamesForm({ table, schema, known = [] }: { table: string; schema
         </Row>
       ))}
       <NameAdder name={table} label={table} taken={names} onAdd={(name) => add(name, firstValue(item))} />
-      <DraftProblems problems={problems} retry={retry} />
+      <DraftProblems problems={problems} retry={Object.keys(draft).length > 0 ? retry : undefined} />
     </div>
   );
 }

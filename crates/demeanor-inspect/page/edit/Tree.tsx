@@ -82,6 +82,7 @@ export function Tree({
       .filter(([, form]) => isWanted(form))
       .map(([kind, form]): [string, string] => [kind, `${kind} – ${form.keys[kind].description?.replaceAll("`", "")}`]);
   const add = (at: number, depth: number, kind: string) => set(rows.toSpliced(at, 0, { depth, kind, keys: {} }), true);
+  const remove = (at: number) => set(rows.toSpliced(at, endOf(rows, at) - at));
   const wrap = (at: number, kind: string) => {
     const deeper = rows.map((it, other) =>
       other >= at && other < endOf(rows, at) ? { ...it, depth: it.depth + 1 } : it,
@@ -99,6 +100,10 @@ export function Tree({
       ArrowLeft: depth > 1 && [endOf(rows, parent), depth - 1],
       ArrowRight: before > parent && isParent(before) && [at, depth + 1],
     };
+    if (event.key === "Delete" || event.key === "Backspace") {
+      event.preventDefault();
+      remove(at);
+    }
     const place = places[event.key];
     if (place !== undefined) event.preventDefault();
     if (!place) return;
@@ -182,7 +187,7 @@ export function Tree({
               />
             )}
             <Menu label={`Put ${label} in`} sign="⤷" options={options(childKey)} onPick={(kind) => wrap(at, kind)} />
-            <IconButton label={`Remove ${label}`} onClick={() => set(rows.toSpliced(at, endOf(rows, at) - at))}>
+            <IconButton label={`Remove ${label}`} onClick={() => remove(at)}>
               ✕
             </IconButton>
           </div>

@@ -21,27 +21,26 @@ function textAt(path: Path | null | undefined): string | undefined {
   return lines.map((line) => line.replace(margin, "").replace(/^[}\]]/, " $&")).join("\n");
 }
 
+/** What cannot stand by itself as it is written is copied as JSON, which the server spells in the file's style. */
 export function copy(): string {
   const { selected, transition, file } = page();
-  const found = transition && findTransition(page(), transition);
-  if (found) {
-    const text = (found.path?.[0] !== "templates" && textAt(found.path)) || JSON.stringify(found.whole);
-    return `${text.startsWith("{") ? "- " : ""}${text}\n`;
-  }
-  const inherited = (state: string) =>
-    `${JSON.stringify(nameOf(state))}: ${JSON.stringify(valueAt(file?.whole, keysOf(state)))}`;
+  const [found, states] = [transition && findTransition(page(), transition), outermost(selected)];
+  const pieces = found ? [textAt(found.path)] : states.map((it) => textAt(keysOf(it)));
   // Of a state that has a base, the file has only a part.
-  const own = (state: string) => (file?.own.extends ? undefined : textAt(keysOf(state)));
-  return outermost(selected)
-    .map((state) => `${own(state) ?? inherited(state)}\n`)
-    .join("");
+  const isPart = found ? found.path?.[0] === "templates" : file?.own.extends;
+  if (!isPart && pieces.every((it) => it && !/[\s[{][&*]\w|^"/.test(it))) {
+    return pieces.map((it) => `${found && it?.startsWith("{") ? "- " : ""}${it}\n`).join("");
+  }
+  const keys = (state: string) =>
+    valueAt(isPart ? undefined : file?.own, keysOf(state)) ?? valueAt(file?.whole, keysOf(state));
+  return JSON.stringify(found ? [found.whole] : Object.fromEntries(states.map((it) => [nameOf(it), keys(it)])));
 }
 
 /** Transitions go in the chosen state, and states beside it. */
 export async function paste(text: string): Promise<void> {
   const { selected, transition, file } = page();
   const [chosen, known] = [selected[0] ?? transition?.state ?? "", new Set(file?.states.map((it) => it.path))];
-  const isList = /^(\s*#.*\n)*\s*- /.test(text);
+  const isList = /^(\s*#.*\n)*\s*(- |\[)/.test(text);
   if (!text.trim() || (await change([{ edit: "paste", into: isList ? chosen : parentOf(chosen), text }])).length > 0)
     return;
   const added = page()

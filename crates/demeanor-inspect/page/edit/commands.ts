@@ -1,8 +1,7 @@
 // What can be done to states and transitions, from the canvas, the form and the keyboard alike.
 
-import { PADDING, placed } from "../canvas/arrange";
+import { currentPositions, PADDING, placed } from "../canvas/arrange";
 import type { Point } from "../canvas/geometry";
-import { currentPositions } from "../canvas/gestures";
 import { movedKey } from "../canvas/scene";
 import { childOf, isSame, keysAt, keysOf, listOf, nameOf, outermost, parentOf, valueAt } from "../paths";
 import { type Page, page, select, showPanel, update } from "../store";
@@ -94,7 +93,8 @@ function initialKey(parent: string): Path {
 
 /** Shows the form of a transition that is written once it has a condition. Without one it would fire at once. */
 export function startTransition(state: string, target: string): void {
-  update({ selected: [], transition: { state, position: LAST }, newTarget: target });
+  select([], { state, position: LAST });
+  update({ newTarget: target });
   showPanel("form");
 }
 
@@ -106,9 +106,10 @@ export function addTransition(state: string, keys: Keys, isTrial = false): Promi
 
 /** Makes edits, and then chooses the transition that the file has at a path. */
 async function changeTransition(edits: Edit[], path: Path, isTrial = false, isQuiet = false): Promise<Problem[]> {
-  const { transition: before } = page();
+  const { choices } = page();
   const errors = await change(edits, { isTrial, isQuiet });
-  if (errors.length === 0 && !isTrial && page().transition === before) select([], transitionAt(path));
+  if (errors.length === 0 && !isTrial && page().choices === choices)
+    update({ transition: transitionAt(path), newTarget: null });
   return errors;
 }
 
@@ -130,11 +131,15 @@ function ownTransition(): Path | null {
   const { transition } = page();
   const path = transition && findTransition(page(), transition)?.path;
   if (path && path[0] !== "templates") return path;
-  if (transition) refuse("this transition comes from a base chart or a template", "override it, or change it there");
+  if (transition)
+    refuse(
+      "this transition comes from a base chart or a template",
+      "change it there, or give it an `id` there and override it",
+    );
   return null;
 }
 
-/** Puts a copy in the state's own list. One with an `id` takes the place of the inherited one, and any other comes before it. */
+/** Puts a copy in the state's own list, which takes the place of the inherited one with its `id`. */
 export function override(ref: TransitionRef): void {
   const path = [...keysOf(ref.state), "transitions"];
   const position = listOf(valueAt(page().file?.own, path)).length;
@@ -178,13 +183,23 @@ export function reorder(step: number): void {
   } else if (state) {
     const [siblings, name] = [ownChildren(parentOf(state)), nameOf(state)];
     const position = siblings.indexOf(name) + step;
-    if (position >= 0 && position < siblings.length) change([{ edit: "move-state", state, to: state, position }]);
+    const { type, initial } = keysAt(page().file?.whole, keysOf(parentOf(state)));
+    // The first state is the initial one, unless its parent names one.
+    const losesInitial = Math.min(position, position - step) === 0 && type !== "parallel" && !initial;
+    const path = [...keysOf(parentOf(state)), "initial"];
+    const first = page().file?.states.find((it) => it.path && parentOf(it.path) === parentOf(state))?.path;
+    const keep: Edit[] = losesInitial ? [{ edit: "set", path, value: `/${first}` }] : [];
+    if (position >= 0 && position < siblings.length)
+      change([...keep, { edit: "move-state", state, to: state, position }]);
   }
 }
 
 export function moveInList(path: Path, step: number, chooses = false): void {
   const [list, position] = [path.slice(0, -1), Number(path.at(-1)) + step];
-  if (position < 0 || position >= listOf(valueAt(page().file?.own, list)).length) return;
+  if (position < 0 || position >= listOf(valueAt(page().file?.own, list)).length) {
+    refuse("it can only change places with this file's own transitions, and there is none on that side");
+    return;
+  }
   const to = list.filter((_, at) => at % 2 === 1).join("/");
   const edits: Edit[] = [{ edit: "move-transition", path, to, position }];
   if (chooses) changeTransition(edits, [...list, position]);

@@ -3,9 +3,9 @@
 import type { ReactNode } from "react";
 import { Input } from "../Input";
 import { isKeys } from "../paths";
-import type { Keys, Value } from "../types";
+import type { Keys, Schema, Value } from "../types";
 import { completion } from "./completion";
-import { type Form, formOf, formsOf, type RecordForm, type Schema } from "./schema";
+import { type Form, formOf, formsOf, type RecordForm } from "./schema";
 import { Tree } from "./Tree";
 
 /** `undefined` takes the value out. While it `isTyping`, it is only checked. */
@@ -108,7 +108,7 @@ function converted(value: Value | undefined, form: Form): Value {
 
 const nameOfForm = (form: Form) =>
   form.kind === "record"
-    ? form.name.replaceAll("-", " ")
+    ? `${form.name.replaceAll("-", " ")}, with more keys`
     : form.kind === "list"
       ? "list"
       : form.kind === "table"
@@ -286,7 +286,7 @@ export function NameAdder({
     <Input
       label={`Add to ${label}`}
       className="adder"
-      placeholder="+ New name"
+      placeholder={name === "points" ? "+ New value, such as 5" : "+ New name"}
       value=""
       suggest={suggest && ((text, caret) => suggest(text, caret).filter((it) => !taken.includes(it.text)))}
       onEnter={(text) => text.trim() && !taken.includes(text.trim()) && onAdd(text.trim())}
@@ -326,6 +326,12 @@ function Fields({ label, form, keys, onChange }: { label: string; form: RecordFo
     (key: string): Change =>
     (value, isTyping) =>
       onChange({ ...keys, [key]: value }, isTyping);
+  const add = (key: string) => {
+    const { name, ...others } = keys;
+    // A clip that becomes a blend is its first point.
+    if (key === "blend") onChange({ ...others, blend: "", points: { 0: name ?? "" } }, true);
+    else set(key)(blank(form.keys[key]));
+  };
   return (
     <div className="keys">
       {shown.map((key) => (
@@ -340,7 +346,7 @@ function Fields({ label, form, keys, onChange }: { label: string; form: RecordFo
           />
         </Row>
       ))}
-      <KeyMenu keys={form.keys} except={shown} onPick={(key) => set(key)(blank(form.keys[key]))} />
+      <KeyMenu keys={form.keys} except={shown} onPick={add} />
     </div>
   );
 }

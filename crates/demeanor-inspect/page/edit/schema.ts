@@ -2,21 +2,7 @@
 
 import { isKeys } from "../paths";
 import { page } from "../store";
-import type { Value } from "../types";
-
-export interface Schema {
-  $ref?: string;
-  anyOf?: Schema[];
-  type?: string | string[];
-  enum?: string[];
-  pattern?: string;
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  required?: string[];
-  additionalProperties?: Schema | false;
-  description?: string;
-  definitions?: Record<string, Schema>;
-}
+import type { Schema, Value } from "../types";
 
 export interface RecordForm {
   kind: "record";
@@ -84,4 +70,9 @@ export function filled(value: Value | undefined): Value | undefined {
   const pairs = Object.entries(value).map(([key, it]) => [key, filled(it)]);
   const kept = pairs.filter(([, it]) => it !== undefined);
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
+/** Whether a value in a long form has a field that waits to be filled in. */
+export function hasBlanks(value: Value | undefined): boolean {
+  return typeof value === "object" && value !== null && Object.values(value).some((it) => it === "" || hasBlanks(it));
 }

@@ -6,7 +6,7 @@ import { Input, oneOf } from "../Input";
 import { Note, Problems, Section } from "../notes";
 import { isKeys, keysAt, keysOf, listOf, nameOf } from "../paths";
 import { page, select, showPanel, update, usePage } from "../store";
-import type { ChartFile, Keys, Origin, TransitionRef, Value } from "../types";
+import type { ChartFile, Keys, Origin, Path, TransitionRef, Value } from "../types";
 import {
   addTransition,
   findTransition,
@@ -26,6 +26,8 @@ const ANY = "(any state)";
 const NOWHERE = "(nowhere: only run actions)";
 const USUAL = ["on", "if", "after", "to", "do"];
 const CONDITIONS = ["on", "if", "after", "every", "at"];
+
+const isOwn = (path: Path | null): path is Path => path !== null && path[0] !== "templates";
 
 export function SourceNote({ file, origin, advice }: { file: ChartFile; origin: Origin; advice: string }) {
   const show = () => {
@@ -48,7 +50,7 @@ function summary(keys: Keys): string {
     listOf(value)
       .map((it) => (isKeys(it) ? Object.keys(it)[0] : it))
       .join(", ");
-  const when = CONDITIONS.filter((key) => keys[key]).map((key) => `${key} ${words(keys[key])}`);
+  const when = [...CONDITIONS, "for", "before"].filter((key) => keys[key]).map((key) => `${key} ${words(keys[key])}`);
   const target = words(keys.to ?? keys.push ?? listOf(keys.among).map((it) => words(isKeys(it) ? it.to : null)));
   return `${when.join(", ") || "always"} ${target ? `→ ${target}` : keys.pop ? "→ pop" : `/ ${words(keys.do)}`}`;
 }
@@ -62,13 +64,12 @@ export function Transitions({ file, state, title }: { file: ChartFile; state: st
     <Section title={title}>
       <div>
         {transitions.map(({ path }, position) => {
-          const isOwn = path && path[0] !== "templates";
           return (
-            <div key={position} className={`listed ${isOwn ? "" : "inherited"}`}>
+            <div key={position} className={`listed ${isOwn(path) ? "" : "inherited"}`}>
               <button type="button" className="plain mono" onClick={() => select([], { state, position })}>
                 {summary(keysAt(file.whole, [...keysOf(state), "transitions", position]))}
               </button>
-              {isOwn && position > 0 && (
+              {isOwn(path) && position > 0 && (
                 <IconButton label={`Move transition ${position + 1} up`} onClick={() => moveInList(path, -1)}>
                   ↑
                 </IconButton>
@@ -91,72 +92,63 @@ export function Transitions({ file, state, title }: { file: ChartFile; state: st
   );
 }
 
+/** A new transition and a written one share their fields, so that typing goes on while it is written. */
 export function TransitionForm({ file, transition }: { file: ChartFile; transition: TransitionRef }) {
-  const { state, position } = transition;
-  const [target, findings] = [usePage((it) => it.newTarget), useFindings(state, position)];
+  const { state } = transition;
+  const target = usePage((it) => it.newTarget);
+  const found = target === null ? findTransition(page(), transition) : undefined;
   const { keys } = record("transition");
-  const found = findTransition(page(), transition);
-  const back = (
-    <button type="button" className="link" onClick={() => choose(state)}>
-      ‹ {nameOf(state) || "Chart"}
-    </button>
-  );
-  if (target !== null) return <NewTransition state={state} target={target} back={back} />;
-  if (!found) return <section>{back}</section>;
-
-  const isOwn = found.path && found.path[0] !== "templates";
-  const sources = file.states.map((it) => it.path || ANY);
-  const advice = found.path
-    ? "A change here is for all states that use it."
-    : "Override it to change it for this chart.";
+  const written = (draft: Keys): Keys => {
+    const all = filled({ to: target ? `/${target}` : "", ...draft });
+    return Object.fromEntries(Object.keys(keys).flatMap((key) => (isKeys(all) && key in all ? [[key, all[key]]] : [])));
+  };
+  const isReady = (it: Keys) => CONDITIONS.some((key) => it[key]) && (it.do || it.to || it.pop);
+  const add = (draft: Keys, isTrial: boolean) =>
+    isReady(written(draft)) ? addTransition(state, written(draft), isTrial) : null;
+  const fireAtOnce = async () => {
+    const problems = await addTransition(state, written({}));
+    if (problems.length > 0) update({ notice: { problems } });
+  };
   return (
     <>
       <section>
         <div className="cluster">
-          {back}
-          <span className="end dim">Priority {position + 1}</span>
-          <span>
-            <IconButton label="Raise priority" onClick={() => reorder(-1)}>
-              ↑
-            </IconButton>
-            <IconButton label="Lower priority" onClick={() => reorder(1)}>
-              ↓
-            </IconButton>
-          </span>
+          <button type="button" className="link" onClick={() => choose(state)}>
+            ‹ {nameOf(state) || "Chart"}
+          </button>
+          {found && <Priority position={transition.position} />}
         </div>
-        <h2>Transition</h2>
-        {!isOwn && <SourceNote file={file} origin={found.origin} advice={advice} />}
-        <Problems problems={findings ?? []} />
-        {isOwn && (
-          <div className="keys">
-            <Row title="source">
-              <Input
-                label="Source"
-                value={state || ANY}
-                suggest={oneOf(sources)}
-                onEnter={(it) => setSource(it === ANY ? "" : it)}
-                picks
-              />
-            </Row>
-          </div>
+        <h2>{found ? "Transition" : "New transition"}</h2>
+        {found ? (
+          <Source file={file} transition={transition} found={found} />
+        ) : (
+          <p className="dim lead">Say when it fires, with on, if or after.</p>
         )}
-        <fieldset disabled={!found.path}>
-          <KeysForm path={found.path ?? [""]} keys={keys} whole={found.path ? {} : found.whole} usual={USUAL} />
+        <fieldset disabled={found ? !found.path : target === null}>
+          <KeysForm
+            path={found?.path ?? [""]}
+            keys={keys}
+            whole={target ? { to: target } : found && !found.path ? found.whole : {}}
+            usual={USUAL}
+            firstFocus={found ? undefined : "on"}
+            submit={found ? undefined : add}
+          />
         </fieldset>
       </section>
       <section>
         <div className="cluster small">
-          {!isOwn && (
-            <button
-              type="button"
-              title="Put a copy in this state, which goes first"
-              onClick={() => override(transition)}
-            >
+          {target && (
+            <button type="button" onClick={fireAtOnce}>
+              Fire at once
+            </button>
+          )}
+          {found && !isOwn(found.path) && found.whole.id && (
+            <button type="button" onClick={() => override(transition)}>
               Override
             </button>
           )}
-          <button type="button" className="danger" onClick={removeSelection}>
-            Delete
+          <button type="button" className={found ? "danger" : ""} onClick={removeSelection}>
+            {found ? "Delete" : "Cancel"}
           </button>
         </div>
       </section>
@@ -164,42 +156,51 @@ export function TransitionForm({ file, transition }: { file: ChartFile; transiti
   );
 }
 
-function NewTransition({ state, target, back }: { state: string; target: string; back: React.ReactNode }) {
-  const { keys } = record("transition");
-  const whole: Keys = target ? { to: target } : {};
-  const written = (draft: Keys): Keys => {
-    const all = filled({ ...whole, ...draft });
-    const pairs = Object.keys(keys).flatMap((key) => (isKeys(all) && key in all ? [[key, all[key]]] : []));
-    return { ...Object.fromEntries(pairs), ...(target && !("to" in draft) && { to: `/${target}` }) };
-  };
-  const isReady = (it: Keys) => CONDITIONS.some((key) => it[key]) && (target || it.do || it.to || it.pop);
-  const add = async () => {
-    const problems = await addTransition(state, written({}));
-    if (problems.length > 0) update({ notice: { problems } });
-  };
+function Priority({ position }: { position: number }) {
   return (
-    <section>
-      <div className="cluster">{back}</div>
-      <h2>New transition</h2>
-      <p className="dim">Say when it fires: on an event, if a condition holds, or after a time.</p>
-      <KeysForm
-        path={[""]}
-        keys={keys}
-        whole={whole}
-        usual={USUAL}
-        firstFocus="on"
-        submit={(draft, isTrial) => (isReady(written(draft)) ? addTransition(state, written(draft), isTrial) : null)}
-      />
-      <div className="cluster small">
-        {target && (
-          <button type="button" onClick={add}>
-            Fire at once
-          </button>
-        )}
-        <button type="button" onClick={() => select(state ? [state] : [])}>
-          Cancel
-        </button>
-      </div>
-    </section>
+    <>
+      <span className="end dim">Priority {position + 1}</span>
+      <span>
+        <IconButton label="Raise priority" onClick={() => reorder(-1)}>
+          ↑
+        </IconButton>
+        <IconButton label="Lower priority" onClick={() => reorder(1)}>
+          ↓
+        </IconButton>
+      </span>
+    </>
+  );
+}
+
+interface SourceProps {
+  file: ChartFile;
+  transition: TransitionRef;
+  found: NonNullable<ReturnType<typeof findTransition>>;
+}
+
+function Source({ file, transition: { state, position }, found }: SourceProps) {
+  const findings = useFindings(state, position);
+  const advice = [
+    found.path && "A change here is for all states that use it.",
+    found.whole.id ? "Override it to change it only here." : "To override it, first give it an `id` there.",
+  ];
+  return (
+    <>
+      {!isOwn(found.path) && <SourceNote file={file} origin={found.origin} advice={advice.filter(Boolean).join(" ")} />}
+      <Problems problems={findings ?? []} />
+      {isOwn(found.path) && (
+        <div className="keys">
+          <Row title="source">
+            <Input
+              label="Source"
+              value={state || ANY}
+              suggest={oneOf(file.states.map((it) => it.path || ANY))}
+              onEnter={(it) => setSource(it === ANY ? "" : it)}
+              picks
+            />
+          </Row>
+        </div>
+      )}
+    </>
   );
 }

@@ -2,6 +2,7 @@
 
 mod names;
 mod paste;
+mod paths;
 mod references;
 mod states;
 mod uses;
@@ -153,6 +154,13 @@ impl<'a> Editing<'a> {
         let lost: Vec<&str> = lost.collect();
         lost.iter().for_each(|&name| self.draft.set(&["events".into(), name.into()], &Json::Null));
         !lost.is_empty()
+    }
+
+    /// What the file would say, with those that it names, if it lacked an entry.
+    fn def_without(&self, path: &Path) -> Option<ChartDef> {
+        let mut without = self.draft.clone();
+        without.remove(path);
+        (self.read)(&without.write().ok()?.0)
     }
 
     /// A list or a table goes with its last entry.

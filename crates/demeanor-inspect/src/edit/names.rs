@@ -1,7 +1,7 @@
 //! Renames what a chart declares.
 
 use demeanor::{Diagnostic, tooling::Meaning};
-use demeanor_formats::tooling::Path;
+use demeanor_formats::tooling::{Path, def_value};
 use serde_json::{Value as Json, json};
 
 use super::{
@@ -28,7 +28,7 @@ impl Editing<'_> {
             return Err(
                 Diagnostic::new(format!("the name `{to}` is not free")).help("choose another")
             );
-        } else if !self.draft.has(path) && table != "events" {
+        } else if !self.draft.has(path) && table != "events" || self.is_overridden(path) {
             return Err(Diagnostic::new(format!("`{name}` comes from another file"))
                 .help("rename it there"));
         }
@@ -68,6 +68,15 @@ impl Editing<'_> {
         }
         self.rename_declaration(path, to);
         Ok(())
+    }
+
+    /// Whether another file declares it too, and would go on with its own under the old name.
+    fn is_overridden(&self, path: &Path) -> bool {
+        let has_others = ["extends", "include"].iter().any(|&key| self.draft.has(&[key.into()]));
+        let def = has_others.then(|| self.def_without(path)).flatten().map(|it| def_value(&it));
+        def.is_some_and(|def| {
+            path.iter().filter_map(Json::as_str).try_fold(&def, |it, key| it.get(key)).is_some()
+        })
     }
 
     fn rename_declaration(&mut self, path: &Path, to: &str) {

@@ -9,11 +9,7 @@ use demeanor::{
 use demeanor_formats::tooling::{Draft, Entry};
 use serde_json::Value as Json;
 
-use super::{
-    Editing, Result, join, keys_of,
-    states::{child, children_of},
-    uses::Use,
-};
+use super::{Editing, Result, join, keys_of, paths::child, states::children_of, uses::Use};
 
 /// The paths of the states in a table, each below `parent`.
 fn paths_in(table: &Json, parent: &str) -> Vec<String> {
@@ -26,8 +22,23 @@ fn paths_in(table: &Json, parent: &str) -> Vec<String> {
 
 impl Editing<'_> {
     pub(super) fn paste(&mut self, into: &str, text: &str) -> Result {
-        let piece = Draft::read(text)?;
-        let (value, entries) = (piece.value(), piece.into_entries());
+        let piece = Draft::read(&text.replace("\r\n", "\n").replace('\n', self.draft.line_end()))?;
+        let (value, mut entries) = (piece.value(), piece.into_entries());
+        // JSON is what the page copies when it has no text for something.
+        if serde_json::from_str::<Json>(text).is_ok() {
+            let list = if value.is_array() {
+                join(&keys_of(into), "transitions")
+            } else {
+                children_of(into)
+            };
+            for (at, entry) in entries.iter_mut().enumerate() {
+                *entry = self.draft.entry(
+                    &list,
+                    entry.name(),
+                    entry.name().map_or(&value[at], |it| &value[it]),
+                );
+            }
+        }
         if entries.is_empty() {
             return Err(Diagnostic::new("the clipboard has neither states nor transitions"));
         } else if value.is_array() {

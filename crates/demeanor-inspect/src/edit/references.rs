@@ -5,7 +5,7 @@ use demeanor_formats::tooling::Path;
 
 use super::{
     Editing,
-    states::{name_of, parent_of},
+    paths::{child, name_of, parent_of},
     uses::{Role, Use},
 };
 
@@ -62,7 +62,7 @@ impl Use {
 
 /// In `from`, a child comes before a sibling.
 fn source(paths: &StatePaths, holder: &str, reference: &str) -> Option<String> {
-    let child = super::states::child(holder, reference);
+    let child = child(holder, reference);
     if paths.contains(&child) { Some(child) } else { paths.resolve(holder, reference) }
 }
 

@@ -6,26 +6,10 @@ use serde_json::Value as Json;
 
 use super::{
     Editing, Result, join, keys_of,
+    paths::{below, name_of, parent_of},
     references::Shift,
     uses::{Role, Use},
 };
-
-pub(super) fn child(parent: &str, name: &str) -> String {
-    if parent.is_empty() { name.to_owned() } else { format!("{parent}/{name}") }
-}
-
-pub(super) fn parent_of(state: &str) -> &str {
-    state.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
-
-pub(super) fn name_of(state: &str) -> &str {
-    state.rsplit('/').next().unwrap_or(state)
-}
-
-/// What follows `outer` in the path of that state, or of one inside it.
-pub(super) fn below<'a>(outer: &str, state: &'a str) -> Option<&'a str> {
-    state.strip_prefix(outer).filter(|rest| rest.is_empty() || rest.starts_with('/'))
-}
 
 pub(super) fn children_of(state: &str) -> Vec<Json> {
     join(&keys_of(state), "states")
@@ -174,9 +158,7 @@ impl Editing<'_> {
         if !self.draft.has(&["extends".into()]) && !(0..keys.len()).step_by(2).any(uses_template) {
             return false;
         }
-        let mut without = self.draft.clone();
-        without.remove(&keys);
-        let def = without.write().ok().and_then(|(text, _)| (self.read)(&text)?.expanded().ok());
+        let def = self.def_without(&keys).and_then(|def| def.expanded().ok());
         let inside = |outer: &StateDef, name| {
             outer.states.iter().find(|it| it.name.as_str() == name).cloned()
         };

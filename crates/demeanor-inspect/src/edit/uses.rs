@@ -6,7 +6,7 @@ use demeanor::tooling::{Meaning, mentions, mentions_in_action};
 use demeanor_formats::tooling::Draft;
 use serde_json::Value as Json;
 
-use super::Editing;
+use super::{Editing, paths::child};
 
 /// What a value or a key is, as its place tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -172,7 +172,7 @@ impl Finder<'_> {
             let mut context = context.clone();
             context.is_in_template |= key == "templates";
             if key == "states" && !context.is_in_template {
-                context.state = super::states::child(&context.state, name);
+                context.state = child(&context.state, name);
             }
             path.push(name.as_str().into());
             self.value(value, path, role, &context);

@@ -5,7 +5,7 @@ mod api;
 use std::{
     io,
     net::{Ipv4Addr, SocketAddr, TcpListener},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
     thread::{self, JoinHandle},
 };
 
@@ -38,6 +38,8 @@ pub(crate) struct Server {
     pub address: SocketAddr,
     /// The first part of every path. Other programs on this computer cannot guess it.
     pub secret: Arc<str>,
+    /// Leads to the secret, once. Unlike the secret, it may be seen on a command line.
+    pub ticket: String,
     /// Dropping the sender ends the thread.
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
@@ -55,8 +57,7 @@ impl Server {
         })?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
-        let secret: Arc<str> =
-            format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?).into();
+        let (secret, ticket): (Arc<str>, _) = (random_word()?.into(), random_word()?);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(8)
@@ -66,14 +67,15 @@ impl Server {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         drop(entered);
         runtime.spawn(
-            axum::serve(listener, router(api::routes(session, file), &secret)).into_future(),
+            axum::serve(listener, router(api::routes(session, file), &secret, &ticket))
+                .into_future(),
         );
         let (stop, stopped) = oneshot::channel();
         let thread = thread::Builder::new().name("inspector".to_owned()).spawn(move || {
             _ = runtime.block_on(stopped);
             runtime.shutdown_background();
         })?;
-        Ok(Self { address, secret, running: Some((stop, thread)) })
+        Ok(Self { address, secret, ticket, running: Some((stop, thread)) })
     }
 }
 
@@ -87,13 +89,23 @@ impl Drop for Server {
     }
 }
 
-fn router(api: Router, secret: &Arc<str>) -> Router {
+fn random_word() -> io::Result<String> {
+    Ok(format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?))
+}
+
+struct Keys {
+    secret: Arc<str>,
+    ticket: Mutex<Option<String>>,
+}
+
+fn router(api: Router, secret: &Arc<str>, ticket: &str) -> Router {
+    let keys = Keys { secret: Arc::clone(secret), ticket: Mutex::new(Some(ticket.to_owned())) };
     let with_page = PAGE.into_iter().fold(api, |router, (path, kind, text)| {
         router.route(path, get(([(header::CONTENT_TYPE, kind)], text)))
     });
     Router::new()
         .nest("/{secret}/", with_page)
-        .layer(middleware::from_fn_with_state(Arc::clone(secret), keep_out_strangers))
+        .layer(middleware::from_fn_with_state(Arc::new(keys), keep_out_strangers))
 }
 
 /// Any web page can send requests to this computer, also under a name of its own that leads here.
@@ -110,7 +122,7 @@ fn is_from_own_page(headers: &HeaderMap) -> bool {
 }
 
 async fn keep_out_strangers(
-    State(secret): State<Arc<str>>,
+    State(keys): State<Arc<Keys>>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -119,7 +131,11 @@ async fn keep_out_strangers(
             .into_response();
     }
     let given = request.uri().path().split('/').nth(1).unwrap_or_default();
-    if !constant_time_eq(given.as_bytes(), secret.as_bytes()) {
+    let Keys { secret, ticket } = &*keys;
+    let is_given = |word: &str| constant_time_eq(given.as_bytes(), word.as_bytes());
+    if ticket.lock().unwrap_or_else(PoisonError::into_inner).take_if(|it| is_given(it)).is_some() {
+        return Redirect::temporary(&format!("/{secret}/")).into_response();
+    } else if !is_given(secret) {
         let advice = "Open the whole address that the game printed. It is new in each run.";
         return (StatusCode::FORBIDDEN, advice).into_response();
     } else if request.uri().path().len() == secret.len() + 1 {

@@ -236,10 +236,16 @@ test("a tree's nodes are added and dragged", async (t) => {
   await becomes(file, /sequence:[\s\S]*task: creak[\s\S]*wait: 1s/);
   await field(page, "#form", "Move wait 3").dragTo(field(page, "#form", "Move sequence 1"));
   await becomes(file, /sequence:[\s\S]*wait: 1s[\s\S]*task: creak/);
+  await field(page, "#form", "Move wait 2").click();
+  await page.keyboard.press("Delete");
+  await becomes(file, /sequence:[^w]*task: creak/);
 });
 
 test("what a variant inherits is marked, overridden, and leads to its source", async (t) => {
-  const { page, file } = await edit(t, { "gate.yaml": "extends: door.yaml\n", "door.yaml": DOOR });
+  const { page, file } = await edit(t, {
+    "gate.yaml": "extends: door.yaml\n",
+    "door.yaml": DOOR.replace("on: push", "id: main, on: push"),
+  });
   await state(page, "open").and(page.locator(".inherited")).waitFor();
   await choose(page, "shut");
   await press(page, "door.yaml, line 3");
@@ -247,9 +253,11 @@ test("what a variant inherits is marked, overridden, and leads to its source", a
   await fill(page, "clip", "Shut");
   await row(page, "push").click();
   await press(page, "Override");
+  await row(page, "kick").click();
+  await shows(page, "#form", "first give it an id");
   await becomes(
     file,
-    "extends: door.yaml\nstates:\n  shut:\n    clip: Shut\n    transitions:\n      - { on: push, to: open }\n",
+    "extends: door.yaml\nstates:\n  shut:\n    clip: Shut\n    transitions:\n      - { id: main, on: push, to: open }\n",
   );
 });
 
@@ -269,4 +277,48 @@ test("a chart of 5,000 states opens folded, and a search unfolds it", async (t) 
   assert.ok((await page.locator(".state").count()) <= 50);
   await enter(page, "#tools", "Search", "s42_17");
   await state(page, "g42/s42_17").and(page.locator(".selected")).waitFor();
+});
+
+test("what is typed reaches its own transition, and is kept until it can be written", async (t) => {
+  const { page, file } = await edit(t, `params: { hp: 1 }\n${DOOR}`);
+  await connect(page, "open", "shut", {});
+  await page.keyboard.type("slam");
+  await field(page, "#form", "if").click();
+  await becomes(file, /on: slam, to: shut/);
+  await settled(page);
+  await page.keyboard.type("hp > 5");
+  writeFileSync(
+    file,
+    readFileSync(file, "utf8").replace("- { on: slam", "- { on: poke, to: broken }\n      - { on: slam"),
+  );
+  await row(page, "poke").waitFor();
+  await page.keyboard.press("Enter");
+  await becomes(file, /on: poke, to: broken.*\n.*on: slam, if: hp > 5, to: shut/);
+
+  await fill(page, "if", "mana > 5");
+  await choose(page, "broken");
+  await shows(page, "#notice", "not in the file yet");
+  await row(page, "slam").click();
+  await press(page, "int");
+  await becomes(file, /on: slam, if: mana > 5/);
+});
+
+test("a clip becomes a blend, the initial state outlasts a move, and a new run is a plain test", async (t) => {
+  const { page, file, folder } = await edit(t, "params: { speed: 0.0 }\nstates:\n  a:\n  b:\n    clip: Walk\n");
+  await choose(page, "b");
+  await field(page, "#form", "Other forms of clip").selectOption("0");
+  await addKey(page, "blend", null);
+  await fill(page, "clip blend", "speed");
+  await fill(page, "Add to clip points", "5");
+  await fill(page, "clip points 5", "Run");
+  await page.getByLabel("Move earlier").click();
+  await becomes(file, /initial: a\nstates:\n {2}b:\n {4}clip: \{ blend: speed, points: \{ 0: Walk, 5: Run \} \}/);
+
+  await press(page, "Restart");
+  await set(page, "speed", "2");
+  await shows(page, "#clock", /^0\.[5-9]|^[1-9]/);
+  await press(page, "Save as test");
+  await shows(page, "#notice", "run-1");
+  assert.doesNotMatch(readFileSync(join(folder, "chart.run-1.script"), "utf8"), /load/);
+  assert.equal(run("test", file).status, 0);
 });

@@ -104,3 +104,12 @@ fn time_follows_the_page() {
         });
     assert_eq!(scales, [[0.5, 0.5], [0.0, 0.0], [1.0, 0.0]]);
 }
+
+#[test]
+fn the_address_for_a_command_line_works_once() {
+    let inspector = Inspector::on_port(0).unwrap();
+    let [secret, ticket] = [inspector.url(), inspector.one_time_url()]
+        .map(|it| it.split('/').nth(3).unwrap().to_owned());
+    let answers = [(); 2].map(|()| ask_plainly(&inspector, &format!("GET /{ticket}/"), ""));
+    assert_eq!(answers.map(|it| it.contains(&secret)), [true, false]);
+}

@@ -168,3 +168,29 @@ fn a_game_that_has_not_opted_in_writes_nothing() {
         assert!(ask_plainly(&inspector, &request, &body).contains(" 403 "));
     }
 }
+
+#[test]
+fn a_constant_that_overrides_another_keeps_its_name() {
+    let base = "consts: { reach: 2 }\nstates: { a: { lock: reach > 1 } }";
+    let editor = Editor::of_files(&[
+        ("v.yaml", "extends: base.yaml\nconsts: { reach: 15 }\n"),
+        ("base.yaml", base),
+    ]);
+    let rename = json!({ "edit": "rename", "path": ["consts", "reach"], "to": "range" });
+    assert!(
+        editor
+            .refusal(json!({ "do": "edit", "edits": [rename] }))
+            .unwrap()
+            .contains("another file")
+    );
+}
+
+#[test]
+fn what_is_pasted_follows_the_files_line_ends_and_style() {
+    let editor = Editor::of("states:\r\n  a:\r\n");
+    editor.edit(json!({ "edit": "paste", "into": "", "text": "b:\n  lock: 1\n" }));
+    let text = editor.edit(json!({ "edit": "paste", "into": "", "text": r#"{"c":{"transitions":[{"on":"x","to":"a"}]}}"# }));
+    let expected =
+        "states:\n  a:\n  b:\n    lock: 1\n  c:\n    transitions:\n      - { on: x, to: a }\n";
+    assert_eq!(text, expected.replace('\n', "\r\n"));
+}

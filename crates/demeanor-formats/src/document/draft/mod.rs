@@ -55,6 +55,11 @@ impl Draft {
         }
     }
 
+    /// How its lines end.
+    pub fn line_end(&self) -> &'static str {
+        self.style.line_end
+    }
+
     /// All that it says.
     pub fn value(&self) -> Json {
         self.root.value()
