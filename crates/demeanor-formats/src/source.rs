@@ -55,6 +55,7 @@ impl Source {
     }
 
     /// The one of its [`files`](Self::files) that a place is in.
+    #[doc(hidden)]
     pub fn file_of(&self, place: Option<Place>) -> Self {
         let position = place.and_then(|place| usize::from(place.file).checked_sub(1));
         position.and_then(|it| self.linked().get(it).cloned()).unwrap_or_else(|| self.clone())

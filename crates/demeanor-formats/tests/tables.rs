@@ -185,6 +185,7 @@ fn mistakes_name_their_row_and_column() {
         ("state,if,to\na,x <,a", "row 2, column B: the expression ends"),
         ("state,on,to\n,go,a", "row 2, column B: this row has no state"),
         ("state,if,to\na,min(x, y) > 1,a", "row 2, column D: this cell has no heading"),
+        ("state;if;to\na;x > 1.500;a", "could mark thousands or decimals"),
         ("state,if,to\na,\"x > 1,500\",a", "could mark thousands or decimals"),
         ("state,on,lock\na,,1s\na,,2s", "row 3, column C: `lock` was given another value in row 2"),
         ("state,on,to\na,\"go,b\nb,back,a\n", "row 2, column B: a quote opens here"),

@@ -111,10 +111,15 @@ impl Marks {
     pub fn check(self, problems: &mut Problems) {
         let ([point, comma], [points, commas]) = (self.sure, self.unsure);
         let comma = comma.or_else(|| commas.first().map(Text::to_string));
-        for number in points.iter().filter(|_| comma.is_some()) {
-            let other = comma.as_deref().unwrap_or_default();
+        for number in
+            points.iter().filter(|_| comma.is_some() || self.favours_commas && point.is_none())
+        {
+            let beside =
+                comma.as_ref().map_or("in a table with `;` between its cells".to_owned(), |it| {
+                    format!("beside `{it}`")
+                });
             let problem = Diagnostic::new(format!(
-                "beside `{other}`, the point in `{number}` could mark thousands or decimals"
+                "{beside}, the point in `{number}` could mark thousands or decimals"
             ));
             problems.push(
                 problem
