@@ -4,6 +4,8 @@ mod crowd;
 mod events;
 mod everyday;
 mod flat;
+#[cfg(feature = "bevy")]
+mod in_bevy;
 mod load;
 mod memory;
 mod nested;
@@ -67,6 +69,10 @@ const WORKLOADS: &[Workload] = &[
     Workload { name: "crowd-busy-100k-portable", unit: "agent", entrants: || guard::entrants(BUSY, |crowd| crowd.set_vectorized(false)) },
     Workload { name: "crowd-parallel-100k", unit: "agent", entrants: || guard::alone(BUSY, guard::RICH_CHART) },
     Workload { name: "crowd-stack-and-rates-100k", unit: "agent", entrants: || guard::alone(BUSY, plain::TUNED) },
+    #[cfg(feature = "bevy")]
+    Workload { name: "bevy-agents-10k", unit: "agent", entrants: in_bevy::agents },
+    #[cfg(feature = "bevy")]
+    Workload { name: "bevy-members-100k", unit: "agent", entrants: in_bevy::members },
     Workload { name: "snapshot", unit: "call", entrants: || snapshot::machine(|machine, snapshot| machine.snapshot_into(snapshot)) },
     Workload { name: "restore", unit: "call", entrants: || snapshot::machine(|machine, snapshot| machine.restore(snapshot).expect("it fits")) },
     Workload { name: "snapshot-100k", unit: "agent", entrants: || snapshot::crowd(|crowd, snapshot| crowd.snapshot_into(snapshot)) },

@@ -9,7 +9,7 @@ use std::{
 use bevy_asset::prelude::*;
 use bevy_log::{error, warn};
 use bevy_reflect::TypePath;
-use demeanor::{Chart, ChartDef};
+use demeanor::{Chart, ChartDef, Diagnostic};
 use demeanor_formats::{FileError, Format, Source};
 
 /// The length of each of a model's clips.
@@ -22,7 +22,8 @@ pub struct ChartAsset(pub(crate) Arc<Recipe>);
 /// A chart's durations may be shares of its clips, so it is compiled once for each model.
 pub(crate) struct Recipe {
     source: Source,
-    def: ChartDef,
+    /// A file that is only for others to include has none.
+    def: Option<ChartDef>,
     compiled: Mutex<BTreeMap<Lengths, Option<Arc<Chart>>>>,
 }
 
@@ -39,19 +40,22 @@ impl ChartAsset {
         def: ChartDef,
         check: impl FnOnce(&Chart) -> demeanor::Result<()>,
     ) -> Result<Self, FileError> {
-        let recipe = Recipe { source, def, compiled: Mutex::default() };
-        let sketch = demeanor::tooling::with_any_clip_lengths(recipe.def.clone());
-        sketch.and_then(|chart| check(&chart)).map_err(|error| recipe.source.refusal(&error))?;
-        if !recipe.def.warnings.is_empty() {
-            warn!("\n{}", recipe.source.report(&recipe.def.warnings, false));
+        let sketch = demeanor::tooling::with_any_clip_lengths(def.clone());
+        sketch.and_then(|chart| check(&chart)).map_err(|error| source.refusal(&error))?;
+        if !def.warnings.is_empty() {
+            warn!("\n{}", source.report(&def.warnings, false));
         }
-        Ok(Self(Arc::new(recipe)))
+        Ok(Self(Arc::new(Recipe { source, def: Some(def), compiled: Mutex::default() })))
+    }
+
+    pub(crate) fn piece(source: Source) -> Self {
+        Self(Arc::new(Recipe { source, def: None, compiled: Mutex::default() }))
     }
 }
 
 impl From<Arc<Chart>> for ChartAsset {
     fn from(chart: Arc<Chart>) -> Self {
-        let (source, def) = (Source::new("chart", ""), chart.def().clone());
+        let (source, def) = (Source::new("chart", ""), Some(chart.def().clone()));
         let compiled = Mutex::new([(Lengths::new(), Some(chart))].into());
         Self(Arc::new(Recipe { source, def, compiled }))
     }
@@ -68,7 +72,11 @@ impl TryFrom<ChartDef> for ChartAsset {
 
 impl Recipe {
     fn compile(&self, length: impl Fn(&str) -> Option<Duration>) -> Result<Arc<Chart>, FileError> {
-        let mut def = self.def.clone();
+        let problem = || {
+            Diagnostic::new("the file has no states")
+                .help("check that it is whole, or run a chart that includes it")
+        };
+        let mut def = self.def.clone().ok_or_else(|| self.source.error([problem()]))?;
         let chart = def.fill_clip_lengths(|name| length(name)).and_then(|()| Chart::new(def));
         chart.map_err(|error| self.source.refusal(&error))
     }

@@ -3,14 +3,11 @@
 use bevy_app::App;
 use bevy_asset::AssetPath;
 use bevy_ecs::prelude::*;
-use bevy_log::warn;
-use demeanor::{
-    Arg, Chart, GuardId, NameOf, ParamId, ParamOf, StateId, TagId, TaskId, TaskStatus,
-    tooling::ChartAccess,
-};
+use demeanor::{Arg, Chart, GuardId, NameOf, ParamId, ParamOf, StateId, TagId, TaskId, TaskStatus};
 
 use crate::{
     Agent, AgentCrowd, GuardCall, Member,
+    fed_param::FedParam,
     loader::Checks,
     markers::{Markers, Reason},
     question::{Feeders, GUARD, TASK},
@@ -91,33 +88,29 @@ impl DemeanorAppExt for App {
         param: impl NameOf<ParamId> + ParamOf<V>,
         read: impl Fn(&C) -> V + Send + Sync + 'static,
     ) -> &mut Self {
-        let param = param.spelling().to_owned();
+        let mut param = FedParam::new::<C>(param.spelling());
         let feed = move |mut agents: Query<(&C, &mut Agent)>,
-                         members: Query<(&C, &Member)>,
-                         mut crowds: Query<&mut AgentCrowd>,
-                         mut has_warned: Local<bool>| {
-            // Not every chart need have the parameter, but one line shows a misspelling.
-            let warn_once = |has_warned: &mut bool, outcome: demeanor::Result<()>| {
-                if let Err(error) = outcome
-                    && !std::mem::replace(has_warned, true)
-                {
-                    warn!("`{}` is not fed to an agent: {error}", std::any::type_name::<C>());
-                }
-            };
-            // After that line, an error would only cost time in each frame.
-            let is_worth_trying =
-                |has_warned: bool, chart: &Chart| !has_warned || chart.try_param(&*param).is_some();
+                         mut members: Query<(&C, &mut Member)>,
+                         mut crowds: Query<&mut AgentCrowd>| {
             for (source, mut agent) in &mut agents {
-                if agent.machine().is_some_and(|it| is_worth_trying(*has_warned, it.chart())) {
-                    warn_once(&mut has_warned, agent.feed(&param, read(source).into()));
-                }
+                agent.feed(&mut param, || read(source));
             }
-            for (source, member) in &members {
-                let crowd = crowds.get_mut(member.crowd()).ok().map(Mut::into_inner);
-                if let Some((crowd, id)) = crowd.and_then(AgentCrowd::crowd_mut).zip(member.id())
-                    && is_worth_trying(*has_warned, crowd.chart())
+            let mut members = members.iter_mut().peekable();
+            // Members of one crowd mostly lie together, and it is looked up once for them.
+            while let Some(entity) = members.peek().map(|(_, member)| member.crowd()) {
+                let crowd = crowds.get_mut(entity).ok().and_then(|it| it.into_inner().crowd_mut());
+                let mut target = crowd.and_then(|crowd| Some((param.id_in(crowd.chart())?, crowd)));
+                while let Some((source, mut member)) =
+                    members.next_if(|(_, it)| it.crowd() == entity)
                 {
-                    warn_once(&mut has_warned, crowd.set(id, &*param, read(source)));
+                    let (Some((param_id, crowd)), Some(id)) = (&mut target, member.id()) else {
+                        continue;
+                    };
+                    if let Err(error) = crowd.set(id, *param_id, read(source)) {
+                        param.warn(error);
+                    } else if member.is_about_to_jump() {
+                        member.set(param.name.as_str(), read(source));
+                    }
                 }
             }
         };

@@ -8,7 +8,7 @@ use bevy_log::{error, info};
 use bevy_time::{Time, TimeSystems, Virtual};
 use demeanor_inspect::Inspector;
 
-use crate::{Agent, AgentCrowd, DemeanorSystems, agent, crowd, mailbox::Post};
+use crate::{Agent, AgentCrowd, mailbox::Post, sets::Ticking};
 
 /// Shows every agent and crowd in a browser, by its `Name`. The page can pause, step and slow
 /// the game's virtual time.
@@ -68,11 +68,8 @@ pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let watch = || watch.run_if(resource_exists::<Inspection>);
     let is_paused = |time: Res<Time<Virtual>>| time.delta().is_zero();
     // Fixed ticks stop in a pause, and the page still has to be answered.
-    app.add_systems(
-        schedule,
-        watch().in_set(DemeanorSystems::Tick).after(agent::tick).after(crowd::tick),
-    )
-    .add_systems(Last, watch().run_if(is_paused));
+    app.add_systems(schedule, watch().in_set(Ticking::Watch))
+        .add_systems(Last, watch().run_if(is_paused));
 }
 
 fn watch(

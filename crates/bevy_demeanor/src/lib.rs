@@ -24,6 +24,7 @@ mod animation;
 mod asset;
 mod crowd;
 mod events;
+mod fed_param;
 mod feed;
 #[cfg(feature = "inspector")]
 mod inspector;
@@ -31,8 +32,12 @@ mod loader;
 mod log;
 mod mailbox;
 mod markers;
+mod orders;
 mod plugin;
 mod question;
+mod rewind;
+#[cfg(feature = "ggrs")]
+mod rollback;
 mod seeds;
 mod sets;
 mod subscription;
@@ -41,7 +46,7 @@ pub use agent::Agent;
 #[cfg(feature = "animation")]
 pub use animation::Animated;
 pub use asset::ChartAsset;
-pub use crowd::{AgentCrowd, Member};
+pub use crowd::{AgentCrowd, Member, Members};
 pub use demeanor;
 pub use demeanor_formats::FileError;
 pub use events::{
@@ -54,6 +59,8 @@ pub use inspector::{Inspection, InspectorPlugin};
 pub use loader::ChartSettings;
 pub use plugin::DemeanorPlugin;
 pub use question::GuardCall;
+#[cfg(feature = "ggrs")]
+pub use rollback::RollbackPlugin;
 pub use seeds::Seeds;
 pub use sets::DemeanorSystems;
 
@@ -65,8 +72,8 @@ pub mod prelude {
     pub use crate::Animated;
     pub use crate::{
         Action, Agent, AgentCrowd, ChartAsset, DemeanorAppExt, DemeanorPlugin, DemeanorSystems,
-        Entered, Exited, GuardCall, Loaded, Member, Resumed, Seeds, Suspended, TaskAborted,
-        TaskLoaded, TaskStarted, TaskUnloaded, Unloaded,
+        Entered, Exited, GuardCall, Loaded, Member, Members, Resumed, Seeds, Suspended,
+        TaskAborted, TaskLoaded, TaskStarted, TaskUnloaded, Unloaded,
     };
 }
 

@@ -2,10 +2,12 @@
 
 use std::{
     collections::HashMap,
+    pin::pin,
     sync::{Arc, Mutex, PoisonError},
+    task::{Context, Poll, Waker},
 };
 
-use bevy_asset::{AssetLoader, AssetPath, LoadContext, io::Reader};
+use bevy_asset::{AssetLoader, AssetPath, AssetServer, LoadContext, io::Reader};
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use demeanor::Chart;
@@ -42,7 +44,28 @@ impl Checks {
 }
 
 #[derive(TypePath)]
-pub(crate) struct ChartLoader(pub Checks);
+pub(crate) struct ChartLoader {
+    checks: Checks,
+    extensions: Vec<&'static str>,
+}
+
+const OWN_EXTENSIONS: [&str; 7] =
+    ["chart.yaml", "chart.yml", "chart.json", "chart.csv", "chart.xlsx", "chart.md", "scxml"];
+
+impl ChartLoader {
+    /// It leaves an extension to a loader that has it already. One that comes later takes it anyway.
+    pub fn new(world: &mut World, wanted: &[&'static str]) -> Self {
+        let is_free = |extension: &&str| {
+            let loader = world.resource::<AssetServer>().get_asset_loader_with_extension(extension);
+            matches!(
+                pin!(loader).poll(&mut Context::from_waker(Waker::noop())),
+                Poll::Ready(Err(_))
+            )
+        };
+        let extensions = wanted.iter().copied().filter(is_free).chain(OWN_EXTENSIONS).collect();
+        Self { checks: world.get_resource_or_init::<Checks>().clone(), extensions }
+    }
+}
 
 impl AssetLoader for ChartLoader {
     type Asset = ChartAsset;
@@ -61,10 +84,14 @@ impl AssetLoader for ChartLoader {
         let mut options = ReadOptions::default();
         (options.encoding, options.sheet) = (settings.encoding.clone(), settings.sheet.clone());
         let source = Source::decode_with(context.path().to_string(), &bytes, &options)?;
-        let def = linked(&source, context).await?;
+        let def = match linked(&source, context).await {
+            // A folder that has such a file must still load.
+            Err(_) if is_piece(&source) => return Ok(ChartAsset::piece(source)),
+            def => def?,
+        };
         #[cfg(feature = "onnx")]
         let def = with_models(def, &source, context).await?;
-        let checks = self.0.of(context.path());
+        let checks = self.checks.of(context.path());
         Ok(ChartAsset::checked(source, def, |chart| {
             checks.iter().try_for_each(|check| check(chart))
         })?)
@@ -72,8 +99,19 @@ impl AssetLoader for ChartLoader {
 
     /// Other names work too, since a handle's type picks the loader.
     fn extensions(&self) -> &[&str] {
-        &["chart.yaml", "chart.json", "scxml"]
+        &self.extensions
     }
+}
+
+/// Whether a file has no states, but something for other charts to include.
+fn is_piece(source: &Source) -> bool {
+    let def = Format::of(source.name())
+        .and_then(|it| demeanor_formats::tooling::unchecked_def(source, it));
+    def.is_ok_and(|it| {
+        it.root.states.is_empty()
+            && it.extends.is_none()
+            && !(it.templates.is_empty() && it.consts.is_empty())
+    })
 }
 
 /// Reading a chart cannot wait for a file, so it starts again with each one that it turns out to

@@ -10,9 +10,15 @@ use demeanor::Adjustment;
 pub(crate) struct Log {
     this_frame: HashSet<String>,
     last_frame: HashSet<String>,
+    is_silent: bool,
 }
 
 impl Log {
+    #[cfg(feature = "animation")]
+    pub fn silent() -> Self {
+        Self { is_silent: true, ..Self::default() }
+    }
+
     pub fn next_frame(&mut self) {
         self.last_frame = std::mem::take(&mut self.this_frame);
     }
@@ -35,6 +41,8 @@ impl Log {
     }
 
     fn is_news(&mut self, message: &str) -> bool {
-        self.this_frame.insert(message.to_owned()) && !self.last_frame.contains(message)
+        !self.is_silent
+            && self.this_frame.insert(message.to_owned())
+            && !self.last_frame.contains(message)
     }
 }

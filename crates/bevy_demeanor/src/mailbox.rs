@@ -55,6 +55,11 @@ pub(crate) fn deliver_all(world: &mut DeferredWorld, entity: Entity) {
     {
         notice.trigger(world);
     }
+    mark_later(world, entity);
+}
+
+/// Like [`Post::mark_anew`], from inside a component's hook.
+pub(crate) fn mark_later(world: &mut DeferredWorld, entity: Entity) {
     world.commands().queue(move |world: &mut World| mark_anew(world, entity));
 }
 

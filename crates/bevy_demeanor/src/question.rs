@@ -8,7 +8,7 @@ use demeanor::{AgentId, Args, Chart, Crowd, GuardId, Named, TaskStatus};
 
 use crate::{Agent, AgentCrowd, Member, log::Log};
 
-/// Runs in [`Feed`](crate::DemeanorSystems::Feed), whichever schedule that is in.
+/// Runs at the start of [`Tick`](crate::DemeanorSystems::Tick), whichever schedule that is in.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Feeders;
 

@@ -1,12 +1,13 @@
 use bevy_ecs::prelude::*;
 use demeanor::tooling::{fresh_seed, next_seed};
+use serde::{Deserialize, Serialize};
 
 /// Where each new [`Agent`](crate::Agent) and [`AgentCrowd`](crate::AgentCrowd) gets its seed, in
 /// the order in which they are spawned. A rollback copies it and puts it back.
 ///
 /// It is another in each run of the game, unless [the plugin](crate::DemeanorPlugin::with_seed)
 /// fixes it.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Seeds(u64);
 
 impl Seeds {

@@ -6,10 +6,20 @@ use bevy_ecs::prelude::*;
 pub enum DemeanorSystems {
     /// Takes on charts that have loaded or changed.
     Load,
-    /// Writes parameters, and answers guards and tasks. The game's own such systems belong here.
+    /// For the game's systems that write parameters, send events, and answer guards and tasks.
     Feed,
-    /// Delivers events and ticks. Markers and observers follow at the next sync point.
+    /// Runs `feed_param`, `add_guard` and `add_task`, delivers events and ticks. Markers and observers follow at the next sync point.
     Tick,
     /// Drives each `AnimationPlayer`, in `PostUpdate`.
     Animate,
+}
+
+/// The parts of `Tick`, in order. bevy_ggrs refuses a schedule whose order is open.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Ticking {
+    Prepare,
+    #[cfg_attr(not(feature = "animation"), allow(dead_code))]
+    LookAhead,
+    Run,
+    Watch,
 }

@@ -12,10 +12,11 @@ use crate::{
 };
 
 /// What an entity's chart waits for, and is then compiled with. `None` until the model has loaded.
-#[derive(Component, Default, PartialEq)]
+#[derive(Component, Clone, Default, PartialEq)]
 pub(crate) struct ClipLengths(pub Option<Lengths>);
 
 /// Follows one asset through its changes.
+#[derive(Clone)]
 pub(crate) struct Subscription {
     pub handle: Handle<ChartAsset>,
     seen: Weak<Recipe>,
@@ -24,6 +25,12 @@ pub(crate) struct Subscription {
 impl Subscription {
     pub fn new(handle: Handle<ChartAsset>) -> Self {
         Self { handle, seen: Weak::new() }
+    }
+
+    /// Two that have the same mark have seen the same asset, as it was at one time.
+    #[inline]
+    pub fn mark(&self) -> Option<usize> {
+        (!self.seen.ptr_eq(&Weak::new())).then(|| self.seen.as_ptr().addr())
     }
 
     /// The chart, if it is new since the last call.

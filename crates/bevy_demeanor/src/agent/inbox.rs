@@ -3,14 +3,15 @@
 //! Orders wait in the machine, where its saves find them. They are held back here while there is no
 //! machine yet, or while a load or another chart has to come first.
 
-use bevy_log::warn;
 use demeanor::{
-    Save, limits,
+    Save,
     tooling::{MachineAccess, Order},
 };
 
 use super::Agent;
+use crate::orders;
 
+#[derive(Clone)]
 pub(super) enum Step {
     Order(Order),
     Load(Box<Save>),
@@ -29,31 +30,27 @@ impl Agent {
         })
     }
 
-    pub(super) fn order(&mut self, order: Order) {
+    pub(crate) fn order(&mut self, order: Order) {
         let mut waiting = self.machine.as_mut().map(|machine| machine.orders());
         let count = self.held.len() + waiting.as_ref().map_or(0, |orders| orders.len());
         let is_held = !self.held.is_empty() || waiting.is_none();
-        // A system that writes a value in each frame of a long load leaves only the last.
         let held = self.held.iter_mut().rev().map_while(|step| match step {
             Step::Order(order) => Some(order),
             _ => None,
         });
         let in_machine = waiting.iter_mut().filter(|_| !is_held).flat_map(|it| it.iter_mut().rev());
-        let mut writes = held.chain(in_machine).take_while(|it| written_by(it).is_some());
-        match writes.find(|earlier| written_by(earlier) == written_by(&order)) {
-            Some(earlier) => *earlier = order,
-            None if count >= limits::WAITING_EVENTS => {
-                warn!("an agent drops an input, since {} are waiting", limits::WAITING_EVENTS);
-            }
-            None if is_held => self.held.push_back(Step::Order(order)),
-            None => waiting.into_iter().for_each(|orders| orders.push(order.clone())),
+        match orders::merge(order, count, held.chain(in_machine)) {
+            Some(order) if is_held => self.held.push_back(Step::Order(order)),
+            order => waiting.into_iter().zip(order).for_each(|(orders, it)| orders.push(it)),
         }
     }
 
     /// Whether what is written to the machine now may be undone before its next tick.
-    pub(super) fn is_about_to_jump(&mut self) -> bool {
-        let restarts = |orders: &Vec<Order>| orders.iter().any(|it| matches!(it, Order::Restart));
-        !self.held.is_empty() || self.machine.as_mut().is_none_or(|it| restarts(it.orders()))
+    #[inline]
+    pub(super) fn is_about_to_jump(&self) -> bool {
+        let restarts = |orders: &[Order]| orders.iter().any(|it| matches!(it, Order::Restart));
+        !self.held.is_empty()
+            || self.machine.as_ref().is_none_or(|it| restarts(it.waiting_orders()))
     }
 
     /// Hands the machine the orders that nothing has to come before.
@@ -74,14 +71,5 @@ impl Agent {
             self.held.retain(|step| !matches!(step, Step::AwaitChart));
         }
         Some(step)
-    }
-}
-
-/// The parameter or the guard that an order writes.
-fn written_by(order: &Order) -> Option<(bool, &str)> {
-    match order {
-        Order::Set { param, .. } => Some((false, param)),
-        Order::Answer { guard, .. } => Some((true, guard)),
-        _ => None,
     }
 }

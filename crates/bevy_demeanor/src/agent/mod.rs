@@ -9,29 +9,29 @@ use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 use bevy_log::error;
 use demeanor::{
-    Arg, Args, Chart, EventId, Goto, GuardId, Machine, Name, NameOf, ParamId, ParamOf, Save,
-    StateId, TagId, TaskId, TaskRef, TaskRun,
+    Arg, Args, Chart, GuardId, Machine, NameOf, ParamId, ParamOf, Save, StateId, TagId, TaskId,
+    TaskRef, TaskRun,
     tooling::{ChartAccess, MachineAccess, Order},
 };
 use inbox::Step;
 pub(crate) use run::{load, tick};
 
-use crate::{ChartAsset, mailbox::Mailbox, subscription::Subscription};
-
-const NO_DATA: &[(&str, bool)] = &[];
+use crate::{ChartAsset, fed_param::FedParam, mailbox::Mailbox, subscription::Subscription};
 
 /// An entity's state machine.
 ///
 /// Its events, changes of state, parameters and saves are taken in order in the next
 /// [`Tick`](crate::DemeanorSystems::Tick), however long the chart takes to load. Mistakes, such
 /// as an unknown name, are logged. When it is despawned, removed or replaced, it stops first.
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[require(Mailbox)]
-#[component(on_insert = run::seed, on_discard = run::stop)]
+#[component(on_insert = run::seed, on_discard = run::stop, clone_behavior = Ignore)]
 pub struct Agent {
     subscription: Subscription,
     seed: Option<u64>,
     machine: Option<Machine>,
+    /// That of the machine, which cannot lend it while it runs.
+    own_chart: Option<Arc<Chart>>,
     /// A changed chart, which is swapped in by the next tick.
     next_chart: Option<Arc<Chart>>,
     held: VecDeque<Step>,
@@ -46,6 +46,7 @@ impl Agent {
             subscription: Subscription::new(chart),
             seed: None,
             machine: None,
+            own_chart: None,
             next_chart: None,
             held: VecDeque::new(),
             running: Vec::new(),
@@ -72,6 +73,7 @@ impl Agent {
 
     /// The machine, for its states, parameters, clips, saves and explanations. It is `None` until
     /// the chart has loaded.
+    #[inline]
     pub fn machine(&self) -> Option<&Machine> {
         self.machine.as_ref()
     }
@@ -113,79 +115,11 @@ impl Agent {
     ) {
         if let Some(machine) = &mut self.machine
             && self.held.is_empty()
-            && machine.orders().is_empty()
+            && machine.waiting_orders().is_empty()
         {
             return machine.set(param, value).unwrap_or_else(|error| error!("{error}"));
         }
         self.order(Order::Set { param: param.spelling().to_owned(), value: value.into().into() });
-    }
-
-    /// Sends an event. One that the chart does not know is a mistake.
-    pub fn send(&mut self, event: impl NameOf<EventId>) {
-        self.send_with(event, NO_DATA);
-    }
-
-    /// Sends an event with data, such as `&[("damage", 20)]`.
-    pub fn send_with<'v>(
-        &mut self,
-        event: impl NameOf<EventId>,
-        data: &[(impl Name, impl Into<Arg<'v>> + Copy)],
-    ) {
-        self.order(Order::send(event, data, false));
-    }
-
-    /// Sends an event, if the chart knows it.
-    pub fn offer(&mut self, event: impl NameOf<EventId>) {
-        self.offer_with(event, NO_DATA);
-    }
-
-    /// Like [`offer`](Self::offer), for an event with data.
-    pub fn offer_with<'v>(
-        &mut self,
-        event: impl NameOf<EventId>,
-        data: &[(impl Name, impl Into<Arg<'v>> + Copy)],
-    ) {
-        self.order(Order::send(event, data, true));
-    }
-
-    /// Changes state, unless it is active already or a lock is in the way.
-    pub fn goto(&mut self, state: impl NameOf<StateId>) {
-        self.goto_with(state, Goto::default());
-    }
-
-    /// Changes state, with options.
-    pub fn goto_with(&mut self, state: impl NameOf<StateId>, how: Goto) {
-        self.order(Order::goto(state.spelling().to_owned(), how));
-    }
-
-    /// Changes state, and suspends what [`goto`](Self::goto) would exit.
-    pub fn push(&mut self, state: impl NameOf<StateId>) {
-        self.push_with(state, Goto::default());
-    }
-
-    /// Like [`push`](Self::push), with options.
-    pub fn push_with(&mut self, state: impl NameOf<StateId>, how: Goto) {
-        self.order(Order::push(state.spelling().to_owned(), how));
-    }
-
-    /// Exits what was pushed last, and resumes what that suspended.
-    pub fn pop(&mut self) {
-        self.pop_with(Goto::default());
-    }
-
-    /// Like [`pop`](Self::pop), with options.
-    pub fn pop_with(&mut self, how: Goto) {
-        self.order(Order::pop(how));
-    }
-
-    /// Exits every state and aborts every task, as [`Machine::stop`] does.
-    pub fn stop(&mut self) {
-        self.order(Order::Stop);
-    }
-
-    /// Stops it and starts it as new, for a pool, as [`Machine::restart`] does.
-    pub fn restart(&mut self) {
-        self.order(Order::Restart);
     }
 
     /// Takes on a [`save`](Self::save). The markers follow. Observers hear
@@ -210,15 +144,27 @@ impl Agent {
         outcome.is_some_and(|it| it.inspect_err(|error| error!("{error}")) == Ok(true))
     }
 
-    /// Sets a parameter for the orders that wait too.
-    pub(crate) fn feed(&mut self, param: &str, value: Arg) -> demeanor::Result<()> {
-        let Some(machine) = &mut self.machine else { return Ok(()) };
-        machine.set(param, value)?;
-        let is_kept = self.next_chart.as_ref().is_none_or(|chart| chart.try_param(param).is_some());
-        if is_kept && self.is_about_to_jump() {
+    /// Sets a parameter for the orders that wait too. `read` is cheaper to call twice than its value is to keep.
+    #[inline(always)]
+    pub(crate) fn feed<V: Into<Arg<'static>>>(
+        &mut self,
+        param: &mut FedParam,
+        read: impl Fn() -> V,
+    ) {
+        let Some(machine) = &mut self.machine else { return };
+        let Some(id) = param.id_in(machine.chart()) else { return };
+        if let Err(error) = machine.set(id, read()) {
+            param.warn(error);
+        } else if self.is_about_to_jump() {
+            self.feed_again(&param.name, read().into());
+        }
+    }
+
+    #[cold]
+    fn feed_again(&mut self, param: &str, value: Arg) {
+        if self.next_chart.as_ref().is_none_or(|chart| chart.try_param(param).is_some()) {
             self.order(Order::Set { param: param.to_owned(), value: value.into() });
         }
-        Ok(())
     }
 
     /// Its chart, and the one that it is about to take on.

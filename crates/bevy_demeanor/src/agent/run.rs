@@ -15,6 +15,7 @@ use crate::{
     events::Notice,
     log::Log,
     mailbox::{self, Post},
+    rewind::is_restoring,
     subscription::ClipLengths,
 };
 
@@ -31,13 +32,22 @@ pub(crate) fn load(
     mut seeds: ResMut<Seeds>,
     mut agents: Query<(&mut Agent, Option<Ref<ClipLengths>>)>,
 ) {
+    // Most agents share their chart with the one before, and it is looked up once for them.
+    let mut current = None;
     for (mut agent, lengths) in &mut agents {
-        let Some(chart) = agent.subscription.poll(&assets, lengths) else { continue };
+        let mark = agent.subscription.mark();
+        if mark.is_some() && mark == current && lengths.as_ref().is_none_or(|it| !it.is_changed()) {
+            continue;
+        }
+        let chart = agent.subscription.poll(&assets, lengths);
+        current = agent.subscription.mark();
+        let Some(chart) = chart else { continue };
         if agent.machine.is_some() {
             agent.next_chart = Some(chart);
             agent.held.push_back(Step::AwaitChart);
         } else {
             let seed = agent.seed.unwrap_or_else(|| seeds.draw());
+            agent.own_chart = Some(Arc::clone(&chart));
             agent.machine = Some(Machine::with_seed(chart, seed));
             agent.release();
         }
@@ -49,36 +59,35 @@ pub(crate) fn tick(
     mut agents: Query<(Entity, &mut Agent)>,
     mut post: Post,
     mut log: Local<Log>,
+    mut notices: Local<Vec<(Option<u64>, Entity, Notice)>>,
 ) {
     log.next_frame();
-    for (entity, mut agent) in &mut agents {
-        let who = format_args!("agent {entity}");
-        let send = &mut |notice| post.send(entity, notice);
-        let mut has_jumped = false;
+    let (dt, mut jumpers) = (time.delta(), Vec::new());
+    for (entity, agent) in &mut agents {
+        let agent = agent.into_inner();
+        let seed = agent.seed;
+        let send = &mut |notice| notices.push((seed, entity, notice));
         agent.running.clear();
-        while let Some(step) = {
-            agent.release();
-            agent.run(entity, send, |machine, game| log.error(who, machine.carry_out_orders(game)));
-            agent.next_jump()
-        } {
-            has_jumped = true;
-            let next_chart = agent.next_chart.clone();
-            agent.run(entity, send, |machine, game| match (&step, next_chart) {
-                (Step::Load(save), _) => log.losses(who, machine.load(save, game)),
-                (_, Some(chart)) => log.losses(who, machine.reload(chart, game)),
-                _ => {}
-            });
-            agent.next_chart.take_if(|_| matches!(step, Step::AwaitChart));
+        if !agent.held.is_empty() && agent.catch_up(entity, send, &mut log) {
+            jumpers.push(entity);
         }
-        agent.run(entity, send, |machine, game| log.error(who, machine.tick(time.delta(), game)));
-        if has_jumped {
-            post.mark_anew(entity);
-        }
+        agent.run(entity, send, |machine, game| {
+            if let Err(error) = machine.tick(dt, game) {
+                log.error(format_args!("agent {entity}"), Err::<(), _>(error));
+            }
+        });
     }
+    // A query's order is another after a rollback, and on another player's computer.
+    notices.sort_by_key(|(seed, ..)| *seed);
+    notices.drain(..).for_each(|(_, entity, notice)| post.send(entity, notice));
+    jumpers.into_iter().for_each(|entity| post.mark_anew(entity));
 }
 
 /// Stops an agent that is despawned, removed or replaced.
 pub(super) fn stop(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if is_restoring(&world) {
+        return mailbox::mark_later(&mut world, entity);
+    }
     let mut notices = Vec::new();
     if let Some(mut agent) = world.get_mut::<Agent>(entity) {
         agent.run(entity, &mut |notice| notices.push(notice), |machine, game| {
@@ -90,15 +99,51 @@ pub(super) fn stop(mut world: DeferredWorld, HookContext { entity, .. }: HookCon
 }
 
 impl Agent {
+    /// Carries out the loads and the changes of chart that are due, and the orders before them.
+    /// Returns whether there were any.
+    #[cold]
+    fn catch_up(&mut self, entity: Entity, send: &mut dyn FnMut(Notice), log: &mut Log) -> bool {
+        let (who, mut has_jumped) = (format_args!("agent {entity}"), false);
+        while let Some(step) = {
+            self.release();
+            self.run(entity, send, |machine, game| log.error(who, machine.carry_out_orders(game)));
+            self.next_jump()
+        } {
+            has_jumped = true;
+            let next_chart = self.next_chart.clone();
+            self.run(entity, send, |machine, game| match (&step, next_chart) {
+                (Step::Load(save), _) => log.losses(who, machine.load(save, game)),
+                (_, Some(chart)) => log.losses(who, machine.reload(chart, game)),
+                _ => {}
+            });
+            self.next_chart.take_if(|_| matches!(step, Step::AwaitChart));
+        }
+        has_jumped
+    }
+
+    /// A copy of the machine, as its next tick will find it.
+    #[cfg(feature = "animation")]
+    pub(crate) fn next_machine(&self) -> Option<Machine> {
+        if self.held.is_empty() {
+            return self.machine.clone();
+        }
+        let mut copy = self.clone();
+        copy.catch_up(Entity::PLACEHOLDER, &mut drop, &mut Log::silent());
+        copy.machine
+    }
+
     /// Lends out the machine, if there is one yet, with a host that reports what it does.
+    #[inline]
     pub(crate) fn run<T>(
         &mut self,
         entity: Entity,
         send: &mut dyn FnMut(Notice),
         call: impl FnOnce(&mut Machine, &mut Game) -> T,
     ) {
-        let Self { machine: Some(machine), next_chart, running, .. } = self else { return };
-        let chart = Arc::clone(machine.chart());
+        let Self { machine: Some(machine), own_chart: Some(chart), next_chart, running, .. } = self
+        else {
+            return;
+        };
         call(machine, &mut Game { entity, chart, next_chart, running, send });
     }
 }
@@ -106,7 +151,7 @@ impl Agent {
 /// The world, as one agent's machine sees it.
 pub(crate) struct Game<'a> {
     entity: Entity,
-    chart: Arc<Chart>,
+    chart: &'a mut Arc<Chart>,
     next_chart: &'a Option<Arc<Chart>>,
     running: &'a mut Vec<TaskId>,
     send: &'a mut dyn FnMut(Notice),
@@ -114,7 +159,7 @@ pub(crate) struct Game<'a> {
 
 impl Game<'_> {
     fn report(&mut self, what: What, cx: &Cx) {
-        Notice::new(self.entity, what, cx.task_run(), cx.args(), &self.chart).map(&mut self.send);
+        Notice::new(self.entity, what, cx.task_run(), cx.args(), self.chart).map(&mut self.send);
     }
 }
 
@@ -172,6 +217,6 @@ impl Host for Game<'_> {
     }
 
     fn reloaded(&mut self, _: &Chart) {
-        self.next_chart.iter().for_each(|chart| self.chart = Arc::clone(chart));
+        self.next_chart.iter().for_each(|chart| *self.chart = Arc::clone(chart));
     }
 }

@@ -1,31 +1,37 @@
 //! Drives Bevy's `AnimationPlayer` from an agent's clips.
 
+mod clip_events;
+mod play;
 mod rig;
 
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::{BTreeMap, VecDeque};
 
-use bevy_animation::prelude::*;
+use bevy_animation::{advance_animations, animate_targets, prelude::*};
 use bevy_app::{AnimationSystems, prelude::*};
 use bevy_asset::prelude::*;
 use bevy_ecs::{prelude::*, schedule::InternedScheduleLabel};
 use bevy_time::Time;
+use clip_events::{Due, KnownEvents};
 use demeanor::Seconds;
-use rig::{Rig, Skeleton};
+use play::{Binding, LastTick};
 
-use crate::{Agent, DemeanorSystems, subscription::ClipLengths};
+use crate::{DemeanorSystems, Member, sets::Ticking, subscription::ClipLengths};
 
-/// Plays the clips of the entity's [`Agent`] on the first `AnimationPlayer` at or below it. The
-/// agent waits for the clips to load, and takes their lengths from them.
+/// Plays the clips of the entity's [`Agent`](crate::Agent) or [`Member`] on each `AnimationPlayer` at or
+/// below it that they move, and fires their events. The agent waits for the clips to load, and takes
+/// their lengths from them.
 #[derive(Component)]
 #[require(ClipLengths)]
 pub struct Animated {
     #[cfg(feature = "gltf")]
     gltf: Option<Handle<bevy_gltf::Gltf>>,
-    clips: BTreeMap<String, Handle<AnimationClip>>,
+    /// `None` until the glTF file has loaded.
+    clips: Option<BTreeMap<String, Handle<AnimationClip>>>,
     /// Each layer that moves only some bones, with the top of them.
     masks: Vec<(String, String)>,
     fades: bool,
-    rig: Option<Rig>,
+    binding: Option<Binding>,
+    due: VecDeque<Due>,
 }
 
 impl Animated {
@@ -36,17 +42,18 @@ impl Animated {
         Self {
             #[cfg(feature = "gltf")]
             gltf: None,
-            clips: clips.into_iter().map(|(name, clip)| (name.into(), clip)).collect(),
+            clips: Some(clips.into_iter().map(|(name, clip)| (name.into(), clip)).collect()),
             masks: Vec::new(),
             fades: true,
-            rig: None,
+            binding: None,
+            due: VecDeque::new(),
         }
     }
 
     /// Plays a glTF file's named animations.
     #[cfg(feature = "gltf")]
     pub fn gltf(gltf: Handle<bevy_gltf::Gltf>) -> Self {
-        Self { gltf: Some(gltf), ..Self::new(None::<(String, _)>) }
+        Self { gltf: Some(gltf), clips: None, ..Self::new(None::<(String, _)>) }
     }
 
     /// Lets a layer move only the bone of this name and those below it. Call it again for more.
@@ -64,95 +71,83 @@ impl Animated {
     pub fn set_fades(&mut self, fades: bool) {
         self.fades = fades;
     }
+
+    fn clips(&self) -> impl Iterator<Item = (&String, &Handle<AnimationClip>)> {
+        self.clips.iter().flatten()
+    }
+
+    fn clip(&self, name: &str) -> Option<&Handle<AnimationClip>> {
+        self.clips.as_ref()?.get(name)
+    }
 }
 
-/// The clock as the machines last saw it.
-#[derive(Resource, Default)]
-struct LastTick(Time);
-
 pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
+    use play::{bind, find_events, fire_events, notice_players, play};
     let note_tick = |time: Res<Time>, mut last: ResMut<LastTick>| last.0 = *time;
     let has_clips = || resource_exists::<Assets<AnimationClip>>;
     let measure = measure.run_if(has_clips());
+    // Binding comes before the tick as well, so that an event at the start of the first clip is found.
+    let bind = || (notice_players, bind).chain().run_if(has_clips());
+    let look_ahead = (bind(), find_events, note_tick).chain_ignore_deferred();
+    let fire_events =
+        fire_events.run_if(has_clips()).after(advance_animations).before(animate_targets);
     app.init_resource::<LastTick>()
+        .init_resource::<KnownEvents>()
         .add_systems(schedule, measure.in_set(DemeanorSystems::Load).before(crate::agent::load))
-        .add_systems(schedule, note_tick.in_set(DemeanorSystems::Tick))
+        .add_systems(schedule, look_ahead.in_set(Ticking::LookAhead))
         .configure_sets(PostUpdate, DemeanorSystems::Animate.before(AnimationSystems))
-        .add_systems(
-            PostUpdate,
-            (bind, play).chain().run_if(has_clips()).in_set(DemeanorSystems::Animate),
-        );
+        .add_systems(PostUpdate, (bind(), play).chain().in_set(DemeanorSystems::Animate))
+        .add_systems(PostUpdate, fire_events);
 }
 
 /// Reads the clips' lengths once all have loaded, and again when one changes.
 fn measure(
+    mut commands: Commands,
     clips: Res<Assets<AnimationClip>>,
     #[cfg(feature = "gltf")] gltfs: Option<Res<Assets<bevy_gltf::Gltf>>>,
+    mut known: ResMut<KnownEvents>,
     mut changes: MessageReader<AssetEvent<AnimationClip>>,
-    mut figures: Query<(&mut Animated, &mut ClipLengths)>,
+    mut figures: Query<(&mut Animated, &mut ClipLengths, Option<&Member>)>,
 ) {
-    let has_changes = changes.read().count() > 0;
-    for (mut animated, mut lengths) in &mut figures {
-        if lengths.0.is_some() && !has_changes && !animated.is_changed() {
+    let changed = changes.read().filter_map(|change| match change {
+        AssetEvent::Modified { id } | AssetEvent::Removed { id } => Some(*id),
+        _ => None,
+    });
+    let changed: Vec<_> = changed.inspect(|id| _ = known.0.remove(id)).collect();
+    for (mut animated, mut lengths, member) in &mut figures {
+        if lengths.0.is_some() && changed.is_empty() && !animated.is_changed() {
             continue;
         }
         let animated = animated.bypass_change_detection();
         #[cfg(feature = "gltf")]
-        if let Some(handle) = &animated.gltf {
-            let Some(gltf) = gltfs.as_ref().and_then(|gltfs| gltfs.get(handle)) else { continue };
+        if let Some(gltf) = animated.gltf.as_ref().and_then(|it| gltfs.as_ref()?.get(it)) {
             let named = gltf.named_animations.iter();
             let named = named.map(|(name, clip)| (name.to_string(), clip.clone())).collect();
-            if std::mem::replace(&mut animated.clips, named) != animated.clips {
-                animated.rig = None;
-            }
+            animated.binding.take_if(|_| animated.clips.as_ref() != Some(&named));
+            animated.clips = Some(named);
         }
-        let measured = animated.clips.iter().map(|(name, clip)| {
+        let is_changed = animated.clips().any(|(_, clip)| changed.contains(&clip.id()));
+        animated.binding.take_if(|_| is_changed);
+        let measured = animated.clips().map(|(name, clip)| {
             Some((name.clone(), clips.get(clip)?.duration().duration().unwrap_or_default()))
         });
-        lengths.set_if_neq(ClipLengths(measured.collect()));
-    }
-}
-
-/// Gives each figure a graph for its chart, once its player has been spawned.
-fn bind(
-    mut commands: Commands,
-    mut graphs: ResMut<Assets<AnimationGraph>>,
-    mut figures: Query<(Entity, &Agent, &mut Animated)>,
-    mut players: Query<&mut AnimationPlayer>,
-    skeleton: Skeleton,
-) {
-    for (entity, agent, mut animated) in &mut figures {
-        let Some(chart) = agent.machine().map(|machine| machine.chart()) else { continue };
-        if animated
-            .rig
-            .as_ref()
-            .is_some_and(|rig| rig.is_for(chart) && players.contains(rig.player))
-        {
-            continue;
+        let measured =
+            ClipLengths(measured.collect::<Option<_>>().filter(|_| animated.clips.is_some()));
+        if let Some(member) = member.filter(|_| lengths.is_added() || *lengths != measured) {
+            commands.queue(lend_lengths(member.crowd(), lengths.clone(), measured.clone()));
         }
-        let Some(root) = skeleton.below(entity).find(|&part| players.contains(part)) else {
-            continue;
-        };
-        let (rig, graph) = Rig::new(chart, &animated, root, &skeleton);
-        players.get_mut(root).into_iter().for_each(|mut player| _ = player.stop_all());
-        commands.entity(root).try_insert(AnimationGraphHandle(graphs.add(graph)));
-        animated.rig = Some(rig);
+        lengths.set_if_neq(measured);
     }
 }
 
-fn play(
-    time: Res<Time>,
-    last: Res<LastTick>,
-    figures: Query<(&Agent, &Animated)>,
-    mut players: Query<&mut AnimationPlayer>,
-) {
-    // Frames fall between fixed ticks. A machine that is not being ticked stands still.
-    let ahead: Duration = time.elapsed().saturating_sub(last.0.elapsed()).min(last.0.delta());
-    for (agent, animated) in &figures {
-        if let (Some(machine), Some(rig)) = (agent.machine(), &animated.rig)
-            && let Ok(mut player) = players.get_mut(rig.player)
+/// A crowd has one chart. It takes the lengths of its first member, unless it is `Animated` itself.
+fn lend_lengths(crowd: Entity, old: ClipLengths, new: ClipLengths) -> impl FnOnce(&mut World) {
+    move |world| {
+        if let Ok(mut crowd) = world.get_entity_mut(crowd)
+            && !crowd.contains::<Animated>()
+            && crowd.get::<ClipLengths>().is_none_or(|it| it.0.is_none() || *it == old)
         {
-            rig.show(|| machine.clips_after(ahead), animated.fades, &mut player);
+            crowd.insert(new);
         }
     }
 }

@@ -1,46 +1,55 @@
-//! The entities of a crowd's agents.
+//! One of a crowd's agents on an entity, and what it is asked to do.
 
-use bevy_ecs::{
-    entity_disabling::Disabled, lifecycle::HookContext, prelude::*, world::DeferredWorld,
-};
-use bevy_log::warn;
-use demeanor::{AgentId, tooling::CrowdAccess};
+use std::collections::VecDeque;
 
-use super::AgentCrowd;
-use crate::{
-    log::Log,
-    mailbox::{self, Mailbox, Post},
+use bevy_ecs::prelude::*;
+use demeanor::{
+    Adjustment, AgentId, Arg, Crowd, GuardId, NameOf, ParamId, ParamOf, Save, TaskRun,
+    tooling::{CrowdAccess, Order},
 };
+
+use super::seats::{Unseated, unseat};
+use crate::{mailbox::Mailbox, orders};
 
 /// Gives an entity an agent in a crowd, for as long as it has this component.
 ///
+/// It takes the same orders as an [`Agent`](crate::Agent), which are carried out in the next
+/// [`Tick`](crate::DemeanorSystems::Tick). [`Members`](crate::Members) reads its states.
+///
 /// Its markers follow the crowd's `load` and `restore`, and it gets a new agent if they leave it
 /// without one. While it is `Disabled`, its agent's time stands still.
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[require(Unseated, Mailbox)]
-#[component(on_discard = unseat)]
+#[component(on_discard = unseat, clone_behavior = Ignore)]
 pub struct Member {
-    crowd: Entity,
-    id: Option<AgentId>,
+    pub(crate) crowd: Entity,
+    pub(super) id: Option<AgentId>,
     /// The agent that it waits for, if it does not want a new one.
-    wanted: Option<AgentId>,
+    pub(super) wanted: Option<AgentId>,
+    pub(super) requests: Vec<Request>,
+    /// A crowd has no stopped agents, so its agent is paused, and is not given what would start it.
+    pub(super) is_stopped: bool,
 }
 
-#[derive(Component, Default)]
-pub(crate) struct Unseated;
+#[derive(Clone)]
+pub(super) enum Request {
+    Order(Order),
+    Load(Box<Save>),
+    Finish(TaskRun, bool),
+}
 
 impl Member {
     /// A member of the crowd on this entity, with a new agent.
     pub fn of(crowd: Entity) -> Self {
-        Self { crowd, id: None, wanted: None }
+        Self { crowd, id: None, wanted: None, requests: Vec::new(), is_stopped: false }
     }
 
     /// The entity for an agent that a load or a restore brings. It waits until the crowd has that agent.
     pub fn of_agent(crowd: Entity, agent: AgentId) -> Self {
-        Self { crowd, id: None, wanted: Some(agent) }
+        Self { wanted: Some(agent), ..Self::of(crowd) }
     }
 
-    /// The entity with the [`AgentCrowd`].
+    /// The entity with the [`AgentCrowd`](crate::AgentCrowd).
     pub fn crowd(&self) -> Entity {
         self.crowd
     }
@@ -49,115 +58,82 @@ impl Member {
     pub fn id(&self) -> Option<AgentId> {
         self.id
     }
-}
 
-impl AgentCrowd {
-    fn give_seat(&mut self, id: AgentId, entity: Entity) {
-        self.members.resize(self.members.len().max(id.index() + 1), None);
-        self.members[id.index()] = Some((id, entity));
+    /// Sets a parameter.
+    pub fn set<'v, V: Into<Arg<'v>>>(
+        &mut self,
+        param: impl NameOf<ParamId> + ParamOf<V>,
+        value: V,
+    ) {
+        self.order(Order::Set { param: param.spelling().to_owned(), value: value.into().into() });
     }
-}
 
-/// Gives agents to new members, and has the others follow a load or a restore.
-pub(crate) fn seat(
-    mut commands: Commands,
-    mut post: Post,
-    mut crowds: Query<(Entity, &mut AgentCrowd)>,
-    mut members: Query<(&mut Member, Has<Disabled>), Allow<Disabled>>,
-    unseated: Query<Entity, With<Unseated>>,
-) {
-    let mut homeless: Vec<Entity> = Vec::new();
-    for entity in &unseated {
-        let Ok((mut member, _)) = members.get_mut(entity) else { continue };
-        let Ok((_, mut agents)) = crowds.get_mut(member.crowd) else { continue };
-        let Some(crowd) = agents.crowd() else { continue };
-        match member.wanted {
-            None => homeless.push(entity),
-            Some(id) if crowd.contains(id) && agents.entity(id).is_none() => {
-                let rival = agents.members.get(id.index()).copied().flatten();
-                homeless.extend(rival.map(|(_, entity)| entity));
-                agents.give_seat(id, entity);
-                member.id = Some(id);
-                _ = agents.crowd_mut().map(|crowd| crowd.set_paused(id, false));
-                post.mark_anew(entity);
-            }
-            Some(_) => continue,
+    /// Answers a game guard from now on, if the chart has it.
+    pub fn answer(&mut self, guard: impl NameOf<GuardId>, answer: bool) {
+        self.order(Order::Answer { guard: guard.spelling().to_owned(), answer });
+    }
+
+    /// Ends a run of a task, unless that is over.
+    pub fn finish_task(&mut self, run: TaskRun, succeeded: bool) {
+        self.requests.push(Request::Finish(run, succeeded));
+    }
+
+    /// Takes on the save of a member or of an agent, as [`Agent::load`](crate::Agent::load) does.
+    pub fn load(&mut self, save: Save) {
+        self.requests.push(Request::Load(Box::new(save)));
+    }
+
+    pub(crate) fn order(&mut self, order: Order) {
+        let count = self.requests.len();
+        let latest = self.requests.iter_mut().rev().map_while(|request| match request {
+            Request::Order(order) => Some(order),
+            _ => None,
+        });
+        let order = orders::merge(order, count, latest);
+        self.requests.extend(order.map(Request::Order));
+    }
+
+    /// Whether what is written to its agent now may be undone before its next tick.
+    #[inline]
+    pub(crate) fn is_about_to_jump(&self) -> bool {
+        self.requests
+            .iter()
+            .any(|it| matches!(it, Request::Load(_) | Request::Order(Order::Restart)))
+    }
+
+    /// Carries out what it has been asked, and reports each mistake and what each load has lost.
+    pub(super) fn obey(
+        &mut self,
+        crowd: &mut Crowd,
+        mut report: impl FnMut(demeanor::Result<Vec<Adjustment>>),
+    ) {
+        let Some(id) = self.id else { return };
+        let mut requests = VecDeque::from(std::mem::take(&mut self.requests));
+        while let Some(request) = requests.pop_front() {
+            let outcome = match request {
+                Request::Load(save) => crowd.load_agent(id, &save).map(|(losses, orders)| {
+                    self.is_stopped = false;
+                    orders.into_iter().rev().for_each(|it| requests.push_front(Request::Order(it)));
+                    losses
+                }),
+                Request::Order(order) => self.carry_out(order, crowd, id).map(|()| Vec::new()),
+                Request::Finish(..) if self.is_stopped => continue,
+                Request::Finish(run, succeeded) => {
+                    crowd.finish_task(id, run, succeeded).map(|_| Vec::new())
+                }
+            };
+            report(outcome);
         }
-        commands.entity(entity).try_remove::<Unseated>();
     }
-    for (entity, mut agents) in &mut crowds {
-        agents.tell_members(|member, notice| post.send(member, notice));
-        let AgentCrowd { crowd: Some(crowd), members: seats, jumps_seen, .. } = &mut *agents else {
-            continue;
-        };
-        let (jumps, losses) = crowd.jumps();
-        if std::mem::replace(jumps_seen, jumps) == jumps {
-            continue;
-        }
-        losses.iter().for_each(|loss| warn!("crowd {entity}: {loss}"));
-        for seat in seats {
-            let Some((id, member)) = *seat else { continue };
-            if crowd.set_paused(id, members.get(member).is_ok_and(|it| it.1)).is_err() {
-                homeless.push(member);
-                *seat = None;
-            }
-            post.mark_anew(member);
-        }
-    }
-    for entity in homeless {
-        let Ok((mut member, is_disabled)) = members.get_mut(entity) else { continue };
-        let Ok((_, mut agents)) = crowds.get_mut(member.crowd) else { continue };
-        let Some(crowd) = agents.crowd_mut() else { continue };
-        let id = crowd.spawn();
-        _ = crowd.set_paused(id, is_disabled);
-        agents.give_seat(id, entity);
-        if member.id.replace(id).is_some() {
-            post.mark_anew(entity);
-        }
-    }
-}
 
-/// The observer that pauses a member when it is disabled, or ends that.
-pub(crate) fn pause<E: EntityEvent, const IS_PAUSED: bool>(
-    change: On<E, Disabled>,
-    members: Query<&Member, Allow<Disabled>>,
-    mut crowds: Query<&mut AgentCrowd, Allow<Disabled>>,
-) {
-    if let Ok(&Member { crowd, id: Some(id), .. }) = members.get(change.event_target())
-        && let Ok(mut agents) = crowds.get_mut(crowd)
-    {
-        _ = agents.crowd_mut().map(|crowd| crowd.set_paused(id, IS_PAUSED));
-    }
-}
-
-/// Despawns the agent of a member that is despawned, removed or replaced.
-fn unseat(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let mut notices = Vec::new();
-    if let Some(&Member { crowd, id: Some(id), .. }) = world.get::<Member>(entity)
-        && let Some(mut agents) = world.get_mut::<AgentCrowd>(crowd)
-        && agents.entity(id) == Some(entity)
-    {
-        // The game may have despawned the agent itself.
-        _ = agents.crowd_mut().map(|crowd| crowd.despawn(id));
-        agents.tell_members(|member, notice| notices.push((member, notice)));
-        agents.members[id.index()] = None;
-    }
-    notices.into_iter().for_each(|(member, notice)| mailbox::send(&mut world, member, notice));
-    mailbox::deliver_all(&mut world, entity);
-}
-
-/// Stops the members of a crowd that is despawned, removed or replaced, and has them wait for the next.
-pub(super) fn disband(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let Some(mut agents) = world.get_mut::<AgentCrowd>(entity) else { return };
-    if let Some(crowd) = agents.crowd_mut() {
-        Log::default().error(format_args!("crowd {entity}"), crowd.stop());
-    }
-    let mut notices = Vec::new();
-    agents.tell_members(|member, notice| notices.push((member, notice)));
-    let members = std::mem::take(&mut agents.members);
-    notices.into_iter().for_each(|(member, notice)| mailbox::send(&mut world, member, notice));
-    for (_, member) in members.into_iter().flatten() {
-        mailbox::deliver_all(&mut world, member);
-        world.commands().entity(member).try_insert(Member::of(entity));
+    fn carry_out(&mut self, order: Order, crowd: &mut Crowd, id: AgentId) -> demeanor::Result<()> {
+        match order {
+            Order::Restart => self.is_stopped = false,
+            Order::Set { .. } | Order::Answer { .. } => {}
+            _ if self.is_stopped => return Ok(()),
+            _ => self.is_stopped = matches!(order, Order::Stop),
+        }
+        let outcome = crowd.carry_out(id, order);
+        outcome.and(crowd.set_paused(id, self.is_stopped))
     }
 }

@@ -1,24 +1,33 @@
 //! Many agents in one component.
 
 mod member;
+mod members;
+mod seats;
 
 use bevy_asset::{Assets, Handle};
 use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
 use bevy_time::Time;
 use demeanor::{AgentId, Crowd, tooling::CrowdAccess};
 pub use member::Member;
-pub(crate) use member::{pause, seat};
+pub use members::Members;
+#[cfg(feature = "ggrs")]
+pub(crate) use seats::map_entities;
+pub(crate) use seats::{pause, seat};
 
 use crate::{
-    ChartAsset, Seeds, events::Notice, log::Log, mailbox::Post, subscription::Subscription,
+    ChartAsset, Seeds,
+    events::Notice,
+    log::Log,
+    mailbox::Post,
+    subscription::{ClipLengths, Subscription},
 };
 
 /// A [`Crowd`] that the plugin loads, reloads and ticks.
 ///
-/// Its agents need no entities. One that has an entity, through [`Member`], gets markers,
-/// observer events and parameters from components as an [`Agent`](crate::Agent) does.
+/// Its agents need no entities. One that has an entity, through [`Member`], gets all that
+/// an [`Agent`](crate::Agent) has.
 #[derive(Component)]
-#[component(on_insert = seed, on_discard = member::disband)]
+#[component(on_insert = seed, on_discard = seats::disband, clone_behavior = Ignore)]
 pub struct AgentCrowd {
     subscription: Subscription,
     seed: Option<u64>,
@@ -88,6 +97,15 @@ impl AgentCrowd {
     }
 }
 
+impl Clone for AgentCrowd {
+    fn clone(&self) -> Self {
+        let Self { subscription, crowd, members, .. } = self;
+        let (subscription, crowd, members) = (subscription.clone(), crowd.clone(), members.clone());
+        // The copy's happenings are those that nobody has read, counted from the start.
+        Self { subscription, crowd, members, happenings_seen: 0, ..*self }
+    }
+}
+
 fn seed(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let wants_seed = world.get::<AgentCrowd>(entity).is_some_and(|agents| agents.seed.is_none());
     let seeds = world.get_resource_mut::<Seeds>().filter(|_| wants_seed);
@@ -99,10 +117,10 @@ fn seed(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 pub(crate) fn load(
     assets: Res<Assets<ChartAsset>>,
     mut seeds: ResMut<Seeds>,
-    mut crowds: Query<(Entity, &mut AgentCrowd)>,
+    mut crowds: Query<(Entity, &mut AgentCrowd, Option<Ref<ClipLengths>>)>,
 ) {
-    for (entity, mut agents) in &mut crowds {
-        let Some(chart) = agents.subscription.poll(&assets, None) else { continue };
+    for (entity, mut agents, lengths) in &mut crowds {
+        let Some(chart) = agents.subscription.poll(&assets, lengths) else { continue };
         match &mut agents.crowd {
             Some(crowd) => {
                 _ = Log::default().error(format_args!("crowd {entity}"), crowd.reload(chart))
@@ -111,6 +129,29 @@ pub(crate) fn load(
                 let seed = agents.seed.unwrap_or_else(|| seeds.draw());
                 agents.crowd = Some(Crowd::with_seed(chart, seed));
             }
+        }
+    }
+}
+
+/// Carries out what members have been asked.
+pub(crate) fn obey(
+    mut members: Query<(Entity, &mut Member), Changed<Member>>,
+    mut crowds: Query<&mut AgentCrowd>,
+    mut post: Post,
+    mut log: Local<Log>,
+) {
+    log.next_frame();
+    let mut asked: Vec<_> = members.iter_mut().filter(|(_, it)| !it.requests.is_empty()).collect();
+    // A query's order is another after a rollback.
+    asked.sort_by_key(|(_, member)| member.id.map(AgentId::index));
+    for (entity, mut member) in asked {
+        let Ok(mut agents) = crowds.get_mut(member.crowd) else { continue };
+        let Some(crowd) = agents.crowd_mut() else { continue };
+        let has_jumped = member.is_about_to_jump();
+        member.obey(crowd, |outcome| log.losses(format_args!("member {entity}"), outcome));
+        if has_jumped {
+            agents.tell_members(|member, notice| post.send(member, notice));
+            post.mark_anew(entity);
         }
     }
 }

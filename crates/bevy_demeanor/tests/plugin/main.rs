@@ -3,8 +3,12 @@
 mod agents;
 mod animation;
 mod assets;
+mod clip_events;
 mod crowds;
+mod folders;
 mod inspector;
+mod members;
+mod rollback;
 mod stack;
 mod support;
 mod typed;

@@ -13,11 +13,14 @@ pub const FRAME: Duration = Duration::from_millis(10);
 
 /// An app without a window, whose assets are in `folder` and whose frames take exactly `FRAME`.
 pub fn app_in<M>(folder: &Path, plugins: impl Plugins<M>) -> App {
-    let assets = AssetPlugin {
-        file_path: folder.display().to_string(),
-        watch_for_changes_override: Some(true),
-        ..default()
-    };
+    let file_path = folder.display().to_string();
+    app_with(
+        AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() },
+        plugins,
+    )
+}
+
+pub fn app_with<M>(assets: AssetPlugin, plugins: impl Plugins<M>) -> App {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, assets, TransformPlugin, AnimationPlugin, plugins))
         .add_plugins((WorldSerializationPlugin, ImagePlugin::default(), bevy::mesh::MeshPlugin))
@@ -44,7 +47,7 @@ pub fn frames(app: &mut App, count: usize) {
 pub fn until(app: &mut App, is_done: impl Fn(&mut App) -> bool) {
     let start = Instant::now();
     while !is_done(app) {
-        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(start.elapsed() < Duration::from_secs(30), "it never happened");
         app.update();
         std::thread::sleep(Duration::from_millis(2));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Crowd, page::Page, seats::Seat, worker::Member};
 use crate::{
     agent_id::AgentId,
-    chart::{GuardId, Moves, ParamId, ROOT},
+    chart::{GuardId, Moves, ROOT},
     error::{Diagnostic, ErrorKind, Result},
     machine::Machine,
     persist::Record,
@@ -57,18 +57,29 @@ impl Crowd {
                 "`start` it first, which carries them out",
             );
         }
-        let (agent, View { chart, agent: source }) = (self.spawn(), machine.view());
-        self.resume(Seat::of(agent.index), machine.view().record());
-        for param in (0..chart.params.types.len() as u32).filter(|&it| source.is_written(chart, it))
-        {
-            self.set(agent, chart.named::<ParamId>(param), machine.view().value(param))?;
+        let agent = self.spawn();
+        self.go_on_from(agent, machine, machine.view().record()).map(|()| agent)
+    }
+
+    /// Gives an agent a machine's values, and the progress in `record`.
+    pub(super) fn go_on_from(
+        &mut self,
+        agent: AgentId,
+        machine: &Machine,
+        record: Record,
+    ) -> Result<()> {
+        let (seat, View { chart, agent: source }) = (Seat::of(agent.index), machine.view());
+        self.resume(seat, record);
+        for param in 0..chart.params.types.len() {
+            self.write(agent.index, param, source.param(chart, param as u32));
+            self.pages[seat.page].set_written(seat, param, source.is_written(chart, param as u32));
         }
         for (guard, answer) in
             (0u32..).zip(&source.answers).filter_map(|(guard, it)| Some((guard, (*it)?)))
         {
             self.answer(agent, chart.named::<GuardId>(guard), answer)?;
         }
-        Ok(agent)
+        Ok(())
     }
 
     /// Stops an agent as [`Machine::stop`](crate::Machine::stop) does, and removes it. Its exits

@@ -10,6 +10,7 @@ mod columns;
 mod host;
 mod lanes;
 mod members;
+mod orders;
 mod page;
 mod program;
 mod queries;
@@ -156,7 +157,7 @@ impl Crowd {
         let (param, bits) = self.world.chart.check_param(param, value.into())?;
         let seat = self.seat(agent)?;
         let (page, param) = (&mut self.pages[seat.page], param as usize);
-        page.mark_as_written(seat, param);
+        page.set_written(seat, param, true);
         let old = self.world.columns[param].replace(agent.index(), bits);
         page.changed[param] |=
             u64::from(self.world.chart.table.thresholds[param].are_crossed(old, bits))
@@ -450,6 +451,15 @@ fn summary(failures: &[(AgentId, Error)]) -> Result<()> {
         ..problem.clone()
     };
     Err(Error::new(error.kind(), error.diagnostics().iter().map(about)))
+}
+
+impl Clone for Crowd {
+    fn clone(&self) -> Self {
+        let mut copy = self.empty_twin(Arc::clone(&self.world.chart));
+        copy.restore(&self.snapshot()).expect("it has the same chart");
+        (copy.jumps, copy.first_edits) = (self.jumps, self.first_edits.clone());
+        copy
+    }
 }
 
 impl fmt::Debug for Crowd {

@@ -202,8 +202,9 @@ impl Page {
     }
 
     #[inline]
-    pub fn mark_as_written(&mut self, seat: Seat, param: usize) {
-        self.written[param][seat.block] |= 1 << seat.lane;
+    pub fn set_written(&mut self, seat: Seat, param: usize, is_written: bool) {
+        let lanes = &mut self.written[param][seat.block];
+        *lanes = *lanes & !(1 << seat.lane) | u64::from(is_written) << seat.lane;
     }
 
     pub fn is_written(&self, seat: Seat, param: usize) -> bool {

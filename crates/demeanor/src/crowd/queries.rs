@@ -201,6 +201,21 @@ impl Crowd {
         self.seat(agent).map(|seat| self.pages[seat.page].shown(seat, &self.world).clips())
     }
 
+    /// One agent's clips as they will be after some more time, if nothing changes. It is for frames between fixed ticks.
+    pub fn clips_after(
+        &self,
+        agent: AgentId,
+        time: Duration,
+    ) -> Result<impl Iterator<Item = Playing<'_>>> {
+        let seat = self.seat(agent)?;
+        let (page, mut shown) =
+            (&self.pages[seat.page], self.pages[seat.page].shown(seat, &self.world));
+        if page.paused_at(seat).is_none() {
+            shown.now = shown.now.saturating_add(time::nanos(time));
+        }
+        Ok(shown.clips())
+    }
+
     /// One agent's animator values by name.
     pub fn animator(&self, agent: AgentId) -> Result<impl Iterator<Item = (&str, Value)>> {
         self.seat(agent)

@@ -169,7 +169,7 @@ impl Worker {
         for param in
             (0..chart.params.types.len()).filter(|&it| self.agent.is_written(chart, it as u32))
         {
-            page.mark_as_written(*seat, param);
+            page.set_written(*seat, param, true);
             let bits = self.agent.param(chart, param as u32);
             if world.columns[param].get(seat.index()) != bits {
                 self.writes.push((seat.index() as u32, param, bits));

@@ -122,6 +122,7 @@ impl Machine {
         outcome
     }
 
+    #[inline]
     pub(crate) fn waiting_orders(&self) -> &[Order] {
         self.chores.as_ref().map_or(&[], |it| &it.orders)
     }
@@ -138,10 +139,11 @@ impl Machine {
         let Some(chores) = self.chores.as_mut().filter(|it| !it.orders.is_empty()) else {
             return Ok(());
         };
-        let mut orders = std::mem::take(&mut chores.orders);
+        let orders = std::mem::take(&mut chores.orders).into_iter();
+        // Without chores, the next calls take the fast path again.
+        self.chores.take_if(|it| !it.recorder.is_on());
         let errors: Vec<Error> =
-            orders.drain(..).filter_map(|order| self.carry_out(order, host).err()).collect();
-        self.chores.get_or_insert_default().orders = orders;
+            orders.filter_map(|order| self.carry_out(order, host).err()).collect();
         let problems = errors.iter().flat_map(Error::diagnostics).cloned();
         errors.first().map_or(Ok(()), |first| Err(Error::new(first.kind(), problems)))
     }

@@ -1,6 +1,6 @@
 use std::cell::Cell;
 
-use super::cx::Cx;
+use super::{animation::Played, cx::Cx};
 use crate::chart::{ActionId, Chart, GuardId, Named, TaskId};
 
 /// The game, as a [`Machine`](crate::Machine) sees it.
@@ -103,6 +103,10 @@ pub trait Host {
 
     /// A reload has exited the removed states, and every later hook is about this chart.
     fn reloaded(&mut self, chart: &Chart) {}
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn layer_will_change(&self, played: Played) {}
 }
 
 impl Host for () {}

@@ -3,6 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use crate::{
+    agent_id::AgentId,
     arg::Arg,
     chart::{ArgBits, Args, Chart, Ix, Lookup, Moves, Named, ParamId, StateId},
     crowd::Crowd,
@@ -84,6 +85,9 @@ pub trait MachineAccess {
     /// What the next call carries out first.
     fn orders(&mut self) -> &mut Vec<Order>;
 
+    /// The same, to read. Unlike `orders`, it leaves the machine on its fast path.
+    fn waiting_orders(&self) -> &[Order];
+
     /// Carries out every order, and returns the mistakes in them together.
     fn carry_out_orders(&mut self, host: &mut impl Host) -> Result<()>;
 
@@ -114,6 +118,11 @@ pub trait MachineAccess {
 impl MachineAccess for Machine {
     fn orders(&mut self) -> &mut Vec<Order> {
         &mut self.chores.get_or_insert_default().orders
+    }
+
+    #[inline]
+    fn waiting_orders(&self) -> &[Order] {
+        self.waiting_orders()
     }
 
     fn carry_out_orders(&mut self, host: &mut impl Host) -> Result<()> {
@@ -167,6 +176,12 @@ pub trait CrowdAccess {
 
     /// How many loads, reloads and restores it has been through, and what the latest did not keep.
     fn jumps(&self) -> (u64, &[String]);
+
+    /// Has one agent carry out an order, as a machine would. After `Stop`, its next call starts it again.
+    fn carry_out(&mut self, agent: AgentId, order: Order) -> Result<()>;
+
+    /// Has one agent take on a machine's save. Returns what that lost, and the orders that it has left to do.
+    fn load_agent(&mut self, agent: AgentId, save: &Save) -> Result<(Vec<Adjustment>, Vec<Order>)>;
 }
 
 impl CrowdAccess for Crowd {
@@ -180,6 +195,14 @@ impl CrowdAccess for Crowd {
 
     fn jumps(&self) -> (u64, &[String]) {
         (self.jumps, &self.losses)
+    }
+
+    fn carry_out(&mut self, agent: AgentId, order: Order) -> Result<()> {
+        self.carry_out(agent, order)
+    }
+
+    fn load_agent(&mut self, agent: AgentId, save: &Save) -> Result<(Vec<Adjustment>, Vec<Order>)> {
+        self.load_agent(agent, save)
     }
 }
 

@@ -6,6 +6,7 @@ mod outline;
 mod signatures;
 mod spelling;
 mod states;
+mod stretches;
 
 pub use access::{
     BuilderAccess, ChartAccess, CrowdAccess, KeptArgs, MachineAccess, infer_params,
@@ -15,6 +16,7 @@ pub use outline::{Link, Outline, State, Trial, Wait, Way, way_taken};
 pub use signatures::{Calls, field_type, field_types, key_of, param_type, path_key};
 pub use spelling::{are_kin, is_near, is_slip};
 pub use states::StatePaths;
+pub use stretches::stretches_in_tick;
 
 pub use crate::{
     bake::{BAKED_START, bake, bake_duration, bake_expression},
@@ -26,5 +28,6 @@ pub use crate::{
     name_of::Shortcut,
     persist::Order,
     random::{fresh_seed, next_seed},
+    step::animation::{Played, Stretch},
     variable::{DataType, Literal},
 };

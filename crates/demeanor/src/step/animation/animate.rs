@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::mixer::{Cue, Mixer, Moments, Ramp, Track};
+use super::{
+    Played, Shown,
+    mixer::{Cue, Mixer, Moments, Ramp, Track},
+};
 use crate::{
     chart::{Appearance, DEFAULT_FADE, Duration, Ix, Layer, Motion, NONE, ROOT, WHOLE, rescaled},
     step::{context::Context, cx::Cause, durations::measure, host::Host},
@@ -187,6 +190,7 @@ impl<'a, H: Host> Animator<'a, H> {
 
     /// Moves each track's `time` on to now, so that its rate can change.
     pub(super) fn rebase(&mut self, layer: u32) -> Option<Moments> {
+        self.host.layer_will_change(Played { shown: Shown::of(self.context.view()), layer });
         let (clips, now) = (&self.context.chart.animation.clips, self.context.agent.now);
         let table = self.layer(layer);
         let mut mixer = self.mixer(layer);

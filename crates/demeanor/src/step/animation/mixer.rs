@@ -95,10 +95,15 @@ impl Moments {
 
     #[inline]
     pub fn time(self, track: Track, clip: Clip, now: Nanos) -> Nanos {
+        clip.fold(self.unfolded_time(track, now))
+    }
+
+    #[inline]
+    pub fn unfolded_time(self, track: Track, now: Nanos) -> Nanos {
         let played = (self.clock(now) - self.anchor) as f64 * f64::from(track.rate);
         // The same as `round`, which is a call into the C library on most processors.
         let played = (played + 0.5_f64.next_down().copysign(played)) as Nanos;
-        clip.fold(track.time.saturating_add(played))
+        track.time.saturating_add(played)
     }
 }
 

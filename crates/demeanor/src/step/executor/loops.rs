@@ -1,4 +1,4 @@
-//! Ends a call that would never come to rest, and names the states concerned (rule 8).
+//! Ends a call that would never come to rest, and names the states concerned.
 
 use super::{Executor, WATCHED};
 use crate::{
