@@ -50,7 +50,7 @@ namespace Demeanor.Tests
             TaskRun aborted = happenings.Last().Run;
             machine.ChangeState("hunt", reenter: true);
             machine.Tick(0.1);
-            Assert.Equal((false, true), (machine.FinishTask(aborted, true), machine.FinishTask(machine.RunOf("approach"), true)));
+            Assert.Equal((false, true), (machine.FinishTask(aborted, true), machine.FinishTask(machine.GetTaskRun("approach"), true)));
         }
 
         public static void EachHasItsOwnSeedAndRefusesUnknownEventsAndSavesWithOtherEdits()

@@ -406,9 +406,6 @@ DmStatus dm_chart_find_state(DmHandle chart, const char *state, int32_t *index);
 // The number of the state that has this whole path, or lists it in `formerly`. With none it is -1.
 DmStatus dm_chart_find_path(DmHandle chart, const char *path, int32_t *index);
 
-// Like `dm_chart_find_path`, for a path in an earlier chart. It finds what a reload would.
-DmStatus dm_chart_follow_path(DmHandle chart, DmHandle earlier, const char *path, int32_t *index);
-
 // Adds an agent with default parameters. It starts in the next call that concerns it.
 DmStatus dm_spawn(DmHandle crowd, DmAgent *agent);
 

@@ -258,21 +258,8 @@ pub unsafe extern "C" fn dm_chart_find_path(
     path: *const c_char,
     index: *mut i32,
 ) -> DmStatus {
-    unsafe { dm_chart_follow_path(chart, 0, path, index) }
-}
-
-/// Like `dm_chart_find_path`, for a path in an earlier chart. It finds what a reload would.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dm_chart_follow_path(
-    chart: DmHandle,
-    earlier: DmHandle,
-    path: *const c_char,
-    index: *mut i32,
-) -> DmStatus {
     guarded(|| unsafe {
-        let earlier = (earlier != 0).then(|| Loaded::of(earlier)).transpose()?;
-        let earlier = earlier.as_ref().map(|it| &*it.chart);
-        give(index, number_of(Loaded::of(chart)?.chart.follow(text(path)?, earlier)))
+        give(index, number_of(Loaded::of(chart)?.chart.follow(text(path)?, None)))
     })
 }
 

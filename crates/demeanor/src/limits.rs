@@ -54,8 +54,8 @@ pub const UNREAD_HAPPENINGS: usize = 100_000;
 /// Happenings that a crowd keeps unread for each of its agents.
 pub const UNREAD_PER_AGENT: usize = 8;
 
-/// Happenings that a crowd's agents share in one call. Once they are used up, each agent has only
-/// [`HAPPENINGS_PER_STATE`].
+/// Happenings in one call of a crowd, divided evenly among its groups of 4,096 agents.
+/// Once a group's are used up, each of its agents has only [`HAPPENINGS_PER_STATE`].
 pub const HAPPENINGS_PER_CALL: usize = 2_000_000;
 
 /// Happenings that an agent can always have in one call, for the root and for each state that can

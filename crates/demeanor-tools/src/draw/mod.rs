@@ -102,12 +102,7 @@ impl Diagram {
     /// A picture that needs nothing else to be seen. Each state's group has its number in
     /// `data-state`.
     pub fn svg(&self) -> Result<String> {
-        self.svg_for(1.25)
-    }
-
-    /// Like [`svg`](Self::svg), laid out for a space that is this many times as wide as high.
-    pub fn svg_for(&self, aspect: f64) -> Result<String> {
-        Ok(svg::write(self, &layout::lay_out(self, aspect)?))
+        Ok(svg::write(self, &layout::lay_out(self, 1.25)?))
     }
 
     /// Text for Mermaid, which GitHub shows in Markdown.

@@ -210,12 +210,6 @@ impl EventDef {
         self.formerly.push(name.into());
         self
     }
-
-    /// Adds a name that the field which was added last had in an earlier chart.
-    pub fn field_formerly(mut self, name: impl Name) -> Self {
-        self.data.last_mut().into_iter().for_each(|field| field.formerly.push(name.name().into()));
-        self
-    }
 }
 
 impl VariableDef {
@@ -236,6 +230,12 @@ impl VariableDef {
             one_of: values.into_iter().map(Into::into).collect(),
             ..Self::default()
         }
+    }
+
+    /// Adds a name that it had in an earlier chart.
+    pub fn formerly(mut self, name: impl Name) -> Self {
+        self.formerly.push(name.into());
+        self
     }
 
     /// Gives its least value.

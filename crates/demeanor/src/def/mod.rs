@@ -350,6 +350,7 @@ impl StateDef {
     }
 
     /// Its `enter`, `exit`, `suspend` and `resume`, and the actions of its `initial`.
+    #[doc(hidden)]
     pub fn action_lists(&self) -> impl Iterator<Item = &[ActionDef]> {
         let own = [&self.enter, &self.exit, &self.suspend, &self.resume].into_iter().flatten();
         own.chain(self.initial.iter().map(|initial| &initial.actions)).map(Vec::as_slice)

@@ -100,11 +100,6 @@ impl ChartBuilder {
         self.declare(|def| def.fps = Some(fps.to_string().into()))
     }
 
-    /// Adds a name that a parameter had in an earlier chart.
-    pub fn param_formerly(self, param: impl Name, former: impl Name) -> Self {
-        self.then(Instruction::ParamFormerly { param: param.into(), former: former.into() })
-    }
-
     /// Declares an event, with its data or its buffer. One that a transition waits for need not be.
     pub fn event(self, event: EventDef) -> Self {
         self.declare(|def| def.events.push(event))

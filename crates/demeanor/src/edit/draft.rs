@@ -37,10 +37,6 @@ pub(super) enum Instruction {
     NewState(Box<StateDef>),
     /// Adds all that this has beside its root.
     Declare(Box<ChartDef>),
-    ParamFormerly {
-        param: Text,
-        former: Text,
-    },
     Refuse(Box<Diagnostic>),
 }
 
@@ -108,16 +104,6 @@ impl Draft {
                 def.templates.extend_from_slice(&added.templates);
                 def.policies.0.extend(added.policies.0.clone());
             }),
-            Instruction::ParamFormerly { param, former } => {
-                let known = self.editor.def.params.iter().map(|it| it.name.as_str());
-                if !known.clone().any(|name| name == param.as_str()) {
-                    self.problems.push(Diagnostic::unknown("parameter", &param, known));
-                }
-                self.declare(|def| {
-                    let named = def.params.iter_mut().filter(|it| it.name == param);
-                    named.for_each(|it| it.formerly.push(former.clone()));
-                });
-            }
             Instruction::Refuse(problem) => self.problems.push(*problem),
         }
     }

@@ -185,11 +185,6 @@ impl<T: 'static, L: Lend<T>, M, S> FsmBuilder<T, L, M, S> {
         self.change(|chart| chart.param(name, default))
     }
 
-    /// Adds a name that a parameter had in an earlier chart.
-    pub fn param_formerly(self, param: impl Name, former: impl Name) -> Self {
-        self.change(|chart| chart.param_formerly(param, former))
-    }
-
     /// Declares an event, with its data or its buffer. One that a transition waits for need not be.
     pub fn event(self, event: EventDef) -> Self {
         self.change(|chart| chart.event(event))

@@ -262,3 +262,21 @@ fn objects_and_closures_work_with_a_context_borrowed_for_one_frame() {
     (0..5).for_each(|_| brain.tick(1.0, &mut Frame { x: &mut x }).unwrap());
     assert_eq!(x, -2.0);
 }
+
+#[test]
+fn the_builder_gives_limits_old_names_and_several_sources() {
+    use demeanor::{Chart, Machine, VariableDef, from};
+    let mut machine =
+        Machine::new(Chart::builder().param("health", 100).state("b").build().unwrap());
+    machine.set("health", -5).unwrap();
+    machine.start(&mut ()).unwrap();
+    let chart = Chart::builder()
+        .param_def(VariableDef::new("hp", 100).min(0).formerly("health"))
+        .state("a")
+        .state("b")
+        .state("dead")
+        .transition(from("a").or_from("b").guard("hp == 0").to("dead"));
+    machine.reload(chart.build().unwrap(), &mut ()).unwrap();
+    machine.tick(0.1, &mut ()).unwrap();
+    assert!(machine.is_in("dead"));
+}

@@ -56,7 +56,7 @@ namespace Demeanor
         public double CooldownLeft(Name cooldown) => Math.Max(Agent.Cells[live.Chart.FirstCooldown + live.Chart.Cooldowns.Get(cooldown.Text).Index].Minus(live.Now), 0) / 1e9;
 
         /// <summary>The run of a task that a tree is waiting for.</summary>
-        public TaskRun RunOf(Name task) => new TaskRun(Agent.FindRun(live.Chart.Tasks.Get(task.Text), 0));
+        public TaskRun GetTaskRun(Name task) => new TaskRun(Agent.FindRun(live.Chart.Tasks.Get(task.Text), 0));
 
         /// <summary>The innermost active state that the enum names. With an enum for each region, that is the region's state.</summary>
         public TState? Current<TState>() where TState : struct, Enum

@@ -38,7 +38,7 @@ namespace Demeanor
         }
 
         /// <summary>Adds a state that runs a task from its first update. The state raises `done` or `failed` when the task ends, and aborts it on exit.</summary>
-        public StateMachine<T> AddTaskState(Name name, Func<TreeTask<T>> task, Name parent = default, StateOptions options = null) => NewState(name, null, parent, options, null, Made(task));
+        internal StateMachine<T> AddTaskState(Name name, Func<TreeTask<T>> task, Name parent = default, StateOptions options = null) => NewState(name, null, parent, options, null, Made(task));
 
         /// <summary>The same for a <see cref="CoroutineTask{T}"/>.</summary>
         public StateMachine<T> AddCoroutineState(Name name, Func<T, IEnumerator> coroutine, Name parent = default, StateOptions options = null) =>

@@ -89,7 +89,7 @@ namespace Demeanor
         }
 
         /// <summary>The run of a task that an agent's tree is waiting for.</summary>
-        public TaskRun RunOf(AgentId agent, Name task)
+        public TaskRun GetTaskRun(AgentId agent, Name task)
         {
             uint run;
             fixed (byte* name = names.Of(Chart.Data.Tasks, task)) Native.dm_task_run(Number, agent.Bits, name, &run).Check();
