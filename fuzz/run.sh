@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the readers. It needs `cargo install cargo-fuzz` and a C++ compiler.
+# Fuzzes the readers, and the editor's changes to a text. It needs `cargo install cargo-fuzz` and a C++ compiler.
 #   fuzz/run.sh [SECONDS FOR EACH] [TARGET...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -7,9 +7,10 @@ seconds=${1:-60}
 targets=("${@:2}")
 [ ${#targets[@]} -gt 0 ] || mapfile -t targets < <(cargo fuzz list)
 
-mkdir -p fuzz/corpus/{chart,script,table}
+mkdir -p fuzz/corpus/{chart,draft,script,table}
 cp -R fuzz/seeds/. fuzz/corpus
 cp charts/*.yaml crates/demeanor-cli/tests/cli/*/*.yaml fuzz/corpus/chart
+cp charts/*.yaml fuzz/corpus/draft
 cp charts/*.script crates/demeanor-cli/tests/cli/*/*.script fuzz/corpus/script
 for name in boss enemy player villager; do
   cargo run --quiet -- convert charts/$name.yaml -o fuzz/corpus/table/$name.csv 2>/dev/null
