@@ -66,12 +66,34 @@ program_of docs/unity.md 99 'first.Tick(3); wolf.Tick(3);' >"$out/Manual.cs"
 compile_program "$out/alone/First.exe" -reference:"$out/alone/Demeanor.dll" "$out/First.cs" unity/tests/alone/*.cs
 compile_program "$out/Manual.exe" "${uses[@]}" "$out/Manual.cs"
 cp "$out/alone/enemy.demeanor" "$out"
+
+# Writes each block of a page to a file of its own in a folder, such as csharp-2.
+split_blocks() {
+  mkdir "$2"
+  awk -v to="$2" '/^```./ { language = substr($0, 4); file = to "/" language "-" ++count[language]; next } /^```/ { file = "" } file { print >file }' "$1"
+}
+split_blocks docs/unity-tutorial.md "$out/tutorial"
+split_blocks docs/unity-tutorial.zh-CN.md "$out/tutorial-zh"
+diff -r "$out/tutorial" "$out/tutorial-zh"
+# Its arguments are the step, the blocks that are guard.yaml and archer.yaml, and those of its code.
+tutorial_step() (
+  cd "$out/tutorial" && mkdir "../step$1" && cp "$2" "../step$1/guard.yaml" && cp "$3" "../step$1/archer.yaml"
+  for chart in guard archer; do "$DEMEANOR" bake "../step$1/$chart.yaml" -o "../step$1/$chart.demeanor"; done
+  compile_program "../Step$1.exe" "${uses[@]}" -define:"$(seq -s ';' -f 'STEP%g' "$1")" "${@:4}" "$OLDPWD/unity/tests/tutorial/Steps.cs"
+)
+tutorial_step 1 yaml-{1,3} csharp-1
+tutorial_step 2 yaml-{1,3} csharp-2
+tutorial_step 3 yaml-{1,3} csharp-3
+tutorial_step 4 yaml-{2,3} csharp-{3,4}
+tutorial_step 8 yaml-{4,3} csharp-{3,4,5}
+
 DEMEANOR_CASES=$out/cases cargo test --locked --quiet --test engine -- --ignored write_cases >/dev/null
 
 # Unity's Mono computes floats in doubles, as this option has Mono do.
 for runtime in dotnet "mono -O=-float32"; do
   echo "On $runtime:"
   (cd "$out/alone" && LD_LIBRARY_PATH='' $runtime First.exe && cd .. && $runtime Manual.exe) >/dev/null
+  for step in 1 2 3 4 8; do (cd "$out/step$step" && $runtime "../Step$step.exe"); done
   $runtime "$out/Tests.exe"
   $runtime "$out/Tests.exe" --agreement "$out/cases"
 done

@@ -105,6 +105,16 @@ namespace UnityEngine
         public static bool GetKeyDown(KeyCode key) => key == Pressed;
     }
 
+    public static class PlayerPrefs
+    {
+        private static readonly Dictionary<string, object> Values = new Dictionary<string, object>();
+
+        public static void SetString(string key, string value) => Values[key] = value;
+        public static void SetFloat(string key, float value) => Values[key] = value;
+        public static string GetString(string key) => (string)Values[key];
+        public static float GetFloat(string key) => (float)Values[key];
+    }
+
     public static class Random
     {
         public static int Range(int minInclusive, int maxExclusive) => minInclusive;
@@ -114,6 +124,7 @@ namespace UnityEngine
     {
         private static readonly List<string> Lines = new List<string>();
 
+        public static void Log(object message) => Lines.Add($"{message}");
         public static void LogWarning(object message, Object context) => Lines.Add($"warning: {message}");
 
         public static void LogError(object message, Object context) => Lines.Add($"error: {message}");
