@@ -55,7 +55,13 @@ pub fn check(options: &Options) -> Result<bool, FileError> {
         objects.extend(findings.iter().map(|finding| object(finding, &source)));
         if !options.json && !findings.is_empty() {
             let left_out = findings.split_off(findings.len().min(MOST_SHOWN)).len();
-            findings.iter_mut().for_each(|it| it.problem.message += &format!(" [{}]", it.code));
+            for Finding { problem, code, .. } in &mut findings {
+                // A base may be right by itself, and only its variant at fault.
+                if source.file_of(problem.place).name() != source.name() {
+                    problem.message += &format!(", as part of {}", source.name());
+                }
+                problem.message += &format!(" [{code}]");
+            }
             console::report(&source.report(findings.iter().map(|it| &it.problem), true));
             if left_out > 0 {
                 console::report(&format!("… and {left_out} more, which --json lists"));

@@ -183,9 +183,7 @@ pub(crate) fn test(frames: &[Arc<Frame>]) -> String {
     let can_wait = chart.frame().is_none_or(|it| it == frame_length(chart, 0));
     let script = script(frames, chart);
     // A run from the start needs no save, which nobody can read.
-    let mut new = Machine::with_seed(Arc::clone(chart), 0);
-    let is_new =
-        new.start(&mut frames[0].answers.clone()).is_ok() && new.save() == frames[0].machine.save();
+    let is_new = Machine::with_seed(Arc::clone(chart), 0).save() == frames[0].machine.save();
     let lines = script
         .lines()
         .enumerate()

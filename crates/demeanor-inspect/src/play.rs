@@ -97,7 +97,8 @@ impl<'a> Player<'a> {
                 self.machine = Machine::with_seed(Arc::clone(&self.chart), self.seed);
                 self.inspector.session.lock().history.clear();
                 self.inspector.session.lock().losses.clear();
-                self.machine.take_trace();
+                self.ticks = 0;
+                self.record();
                 self.machine.start(&mut self.page)
             }
             other => other.apply(&mut self.machine, &mut self.page),

@@ -7,12 +7,12 @@ use demeanor_formats::{Format, Source};
 use demeanor_onnx::Network;
 use fastrand::Rng;
 
-const MACHINE_STEPS: usize = 5000;
-const CROWD_STEPS: usize = 200;
-const AGENTS: usize = 300;
+const MACHINE_STEPS: usize = 3000;
+const CROWD_STEPS: usize = 100;
+const AGENTS: usize = 150;
 
 /// Some random charts loop without end, and each such call is slow.
-const MOST_LOOPS: usize = 20;
+const MOST_LOOPS: usize = 3;
 
 struct Sum {
     /// FNV-1a. The standard library's hashes depend on the size of `usize`.

@@ -369,7 +369,15 @@ impl Session {
         if self.machine.is_in(name.as_str()) {
             return Ok(());
         }
-        self.machine.chart().state(name.as_str()).map_err(about(name))?;
+        let chart = self.machine.chart();
+        if chart.state(name.as_str()).is_err() && chart.param(name.as_str()).is_ok() {
+            let problem =
+                Diagnostic::new(format!("`{name}` is a parameter, and `expect` takes states"));
+            return Err(Failure::Script(
+                problem.at(name.place()).help(format!("write `expect-if {name} …`")),
+            ));
+        }
+        chart.state(name.as_str()).map_err(about(name))?;
         let active: Vec<String> =
             self.machine.leaves().map(|leaf| format!("`{}`", leaf.path())).collect();
         let message =

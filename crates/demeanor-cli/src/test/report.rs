@@ -43,16 +43,21 @@ pub fn print(outcomes: &[Outcome], gaps: &[Gap], has_passed: bool) {
     let (passed, transitions) =
         (passed(outcomes), gaps.iter().filter(|it| it.transition.is_some()).count());
     let uncovered = match gaps.len() {
-        0 => "all is covered".to_owned(),
+        // A chart that did not load has no gaps.
+        0 if passed < outcomes.len() => String::new(),
+        0 => "; all is covered".to_owned(),
         all => format!(
-            "{} and {} not covered",
+            "; {} and {} not covered",
             counted(all - transitions, "state"),
             counted(transitions, "transition")
         ),
     };
+    if outcomes.is_empty() {
+        console::report("warning: no script was found; put `enemy.script` beside `enemy.yaml`");
+    }
     let (space, failed) = (if gaps.is_empty() { "" } else { "\n" }, outcomes.len() - passed);
     console::print(&format!(
-        "{space}{}: {passed} passed, {failed} failed; {uncovered}\n",
+        "{space}{}: {passed} passed, {failed} failed{uncovered}\n",
         verdict(has_passed)
     ));
 }

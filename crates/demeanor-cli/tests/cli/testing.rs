@@ -97,3 +97,27 @@ fn a_closed_pipe_hides_no_failure() {
         assert_eq!(status.unwrap().code(), Some(1), "{arguments:?}");
     }
 }
+
+#[test]
+fn a_newcomers_slips_are_named() {
+    let stove = "params: { heat: 0 }\nstates: { on: { states: { boiling: { transitions: [{ after: 2s, to: off }] } } }, off: }";
+    let fast = "extends: stove.yaml\nstates: { boiling: , on: { states: { boiling: { transitions: [{ after: 1s, to: off }] } } } }";
+    let files = [
+        ("stove.yaml", stove),
+        ("fast.yaml", fast),
+        ("stove.script", "expect heat > 1"),
+        ("bad.yaml", "["),
+    ];
+    let folder = crate::folder(&files);
+    let said = |arguments: &[&str]| {
+        Some(crate::demeanor(folder.path(), arguments)).map(|it| it.out + &it.err).unwrap()
+    };
+    let findings = said(&["check", "fast.yaml"]);
+    assert!(
+        findings.contains("as part of fast.yaml") && findings.contains("the base's `on/boiling`"),
+        "{findings}"
+    );
+    assert!(said(&["test", "stove.yaml"]).contains("write `expect-if heat"));
+    assert!(said(&["test", "fast.yaml"]).contains("no script was found"));
+    assert!(!said(&["test", "bad.yaml"]).contains("covered"));
+}

@@ -37,6 +37,10 @@ impl Checker<'_> {
                 }
             }
         }
+        let names = outline.states.iter().map(|it| &it.def.name).zip(0..);
+        let inherited = names.filter(|(name, _)| name.place().is_some_and(|it| it.file > 0));
+        let inherited: HashMap<&str, usize> =
+            inherited.map(|(name, at)| (name.as_str(), at)).collect();
         for (state, def) in outline.states.iter().enumerate().skip(1) {
             let (name, at) = (&def.def.name, def.def.name.place());
             let has_alternative = || {
@@ -48,7 +52,10 @@ impl Checker<'_> {
                 .lineage(state)
                 .flat_map(|it| live[it].iter().chain(crossing.get(&it).into_iter().flatten()));
             if !reached[state] && def.parent.is_some_and(|parent| reached[parent]) {
-                let help = "add a transition to it, or `allow: unreachable-state` if the game uses `goto` or `push`";
+                let help = match inherited.get(name.as_str()).filter(|_| at.is_some_and(|it| it.file == 0)) {
+                    Some(&other) => format!("to change the base's `{}`, nest this state in the same way", outline.path(other)),
+                    None => "add a transition to it, or `allow: unreachable-state` if the game uses `goto` or `push`".to_owned(),
+                };
                 self.report(
                     "unreachable-state",
                     state,

@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
             "shadowed-transition",
             link.source,
             problem.help(
-                "narrow or delay what comes first, let this one outrank it, or remove this one",
+                "narrow or delay what comes first, let this one outrank it, or remove this one; a variant replaces a transition by its `id`",
             ),
         );
         true
