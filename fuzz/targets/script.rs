@@ -36,7 +36,8 @@ struct Arguments {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Arguments { settings } = Arguments::parse_from(["script", "--fps", "10"]);
-    let mut session = Session::new(Arc::clone(&demeanor_fuzz::CHART), PathBuf::new(), &settings);
+    let mut session =
+        Session::new(Arc::clone(&demeanor_fuzz::CHART), PathBuf::new(), PathBuf::new(), &settings);
     for (line, number) in text.lines().zip(1..) {
         match script::parse(line, number) {
             Err(problem) => _ = render(&problem, "script", Some(line), false),

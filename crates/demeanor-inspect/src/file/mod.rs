@@ -87,8 +87,8 @@ struct Loaded {
 
 type Stamp = Option<(SystemTime, u64)>;
 
-fn stamp_of(path: &PathBuf) -> Stamp {
-    let file = path.metadata().ok()?;
+fn stamp_of(path: impl AsRef<Path>) -> Stamp {
+    let file = path.as_ref().metadata().ok()?;
     Some((file.modified().ok()?, file.len()))
 }
 

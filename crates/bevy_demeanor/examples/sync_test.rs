@@ -1,5 +1,5 @@
 //! Two duelists and their sparks under bevy_ggrs's sync test, which rolls back in every frame and
-//! compares checksums: `cargo run -p bevy_demeanor --example rollback`. It needs no window and no network.
+//! compares checksums: `cargo run -p bevy_demeanor --example sync_test`. It needs no window and no network.
 
 use std::time::Duration;
 
