@@ -37,10 +37,12 @@ impl Checker<'_> {
                 }
             }
         }
-        let names = outline.states.iter().map(|it| &it.def.name).zip(0..);
-        let inherited = names.filter(|(name, _)| name.place().is_some_and(|it| it.file > 0));
-        let inherited: HashMap<&str, usize> =
-            inherited.map(|(name, at)| (name.as_str(), at)).collect();
+        // A variant that names a nested state at the top adds a new one.
+        let is_variant = !outline.chart.def().files.is_empty();
+        let namesakes =
+            outline.states.iter().enumerate().filter(|&(at, _)| is_variant && reached[at]);
+        let namesakes: HashMap<&str, usize> =
+            namesakes.map(|(at, it)| (it.def.name.as_str(), at)).collect();
         for (state, def) in outline.states.iter().enumerate().skip(1) {
             let (name, at) = (&def.def.name, def.def.name.place());
             let has_alternative = || {
@@ -52,8 +54,8 @@ impl Checker<'_> {
                 .lineage(state)
                 .flat_map(|it| live[it].iter().chain(crossing.get(&it).into_iter().flatten()));
             if !reached[state] && def.parent.is_some_and(|parent| reached[parent]) {
-                let help = match inherited.get(name.as_str()).filter(|_| at.is_some_and(|it| it.file == 0)) {
-                    Some(&other) => format!("to change the base's `{}`, nest this state in the same way", outline.path(other)),
+                let help = match namesakes.get(name.as_str()) {
+                    Some(&other) => format!("to change the base's `{}`, nest this state in the same way; or else add a transition to it", outline.path(other)),
                     None => "add a transition to it, or `allow: unreachable-state` if the game uses `goto` or `push`".to_owned(),
                 };
                 self.report(
