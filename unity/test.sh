@@ -79,7 +79,8 @@ diff -r "$out/tutorial" "$out/tutorial-zh"
 tutorial_step() (
   cd "$out/tutorial" && mkdir "../step$1" && cp "$2" "../step$1/guard.yaml" && cp "$3" "../step$1/archer.yaml"
   for chart in guard archer; do "$DEMEANOR" bake "../step$1/$chart.yaml" -o "../step$1/$chart.demeanor"; done
-  compile_program "../Step$1.exe" "${uses[@]}" -define:"$(seq -s ';' -f 'STEP%g' "$1")" "${@:4}" "$OLDPWD/unity/tests/tutorial/Steps.cs"
+  cat "${@:4}" >"../step$1/Guard.cs"
+  compile_program "../Step$1.exe" "${uses[@]}" -define:"$(seq -s ';' -f 'STEP%g' "$1")" "../step$1/Guard.cs" "$OLDPWD/unity/tests/tutorial/Steps.cs"
 )
 tutorial_step 1 yaml-{1,3} csharp-1
 tutorial_step 2 yaml-{1,3} csharp-2
