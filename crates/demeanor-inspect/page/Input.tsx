@@ -1,6 +1,7 @@
 // A line of text that counts once it is entered, with completion.
 
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 
 export interface Suggestion {
   label: string;
@@ -68,9 +69,10 @@ export function Input({
   };
   const take = ({ text, caret }: Suggestion) => {
     if (caret === undefined) return end(text);
-    type(text);
+    // The caret has to be in its place before the next key.
+    flushSync(() => type(text));
     setSuggestions([]);
-    requestAnimationFrame(() => input.current?.setSelectionRange(caret, caret));
+    input.current?.setSelectionRange(caret, caret);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     // An input method uses these keys itself.

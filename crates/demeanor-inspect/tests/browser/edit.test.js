@@ -196,7 +196,7 @@ test("a form completes names and shows mistakes, and findings sit on the canvas"
   await field(page, "#form", "if").pressSequentially("stre");
   await page.getByRole("option", { name: "strength" }).click();
   await page.keyboard.type(" > weight");
-  await shows(page, "#form", "unknown");
+  await shows(page, "#form", /unknown.*weight/);
   await press(page, "int");
   await becomes(file, /strength: 0, weight: 0[\s\S]*on: kick, if: strength > weight, to: broken/);
 });
