@@ -51,7 +51,8 @@ fn run_alone_and_in_a_crowd(chart: &Arc<Chart>) -> Option<()> {
                 Type::Int => Value::Int([0, i32::MAX, 3, i32::MIN][round]),
                 _ => Value::Float([0.0, f32::INFINITY, 3.0, f32::NAN][round]),
             };
-            machine.set(param, value).and(crowd.set(agent, param, value)).expect("the type fits");
+            // A parameter with named values refuses most numbers.
+            assert_eq!(machine.set(param, value), crowd.set(agent, param, value));
         }
         let dt = [0.0, 1e-5, 0.016, 2.0][round];
         machine.tick(dt, &mut ()).ok()?;
