@@ -70,7 +70,9 @@ pub(super) fn bind(
     for (entity, brain, mut animated) in &mut figures {
         let Some(chart) = chart_of(brain, &members) else { continue };
         let is_current = |it: &Binding| {
-            Arc::ptr_eq(&it.chart, chart) && it.rigs.iter().all(|rig| players.contains(rig.player))
+            Arc::ptr_eq(&it.chart, chart)
+                && !it.rigs.is_empty()
+                && it.rigs.iter().all(|rig| players.contains(rig.player))
         };
         if animated.binding.as_ref().is_some_and(is_current) {
             continue;

@@ -125,3 +125,15 @@ fn every_player_that_the_clips_move_is_driven_and_another_is_left_alone() {
         );
     });
 }
+
+#[test]
+fn a_model_that_is_attached_later_is_driven() {
+    with_figure("clip: Walk", |app, body, sword| {
+        let players = app.world().get::<Children>(body).unwrap().to_vec();
+        app.world_mut().entity_mut(body).detach_all_children();
+        frames(app, 20);
+        app.world_mut().entity_mut(body).add_children(&players);
+        frames(app, 20);
+        assert!((app.world().get::<Transform>(sword).unwrap().translation.x - 0.4).abs() < 1e-4);
+    });
+}
