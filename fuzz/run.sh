@@ -9,9 +9,13 @@ targets=("${@:2}")
 
 mkdir -p fuzz/corpus/{chart,draft,script,table}
 cp -R fuzz/seeds/. fuzz/corpus
-cp charts/*.yaml crates/demeanor-cli/tests/cli/*/*.yaml fuzz/corpus/chart
-cp charts/*.yaml fuzz/corpus/draft
-cp charts/*.script crates/demeanor-cli/tests/cli/*/*.script fuzz/corpus/script
+# Files in several folders have the same name.
+for file in charts/*.{yaml,script} crates/demeanor-cli/tests/cli/*/*.{yaml,script}; do
+  case $file in
+    *.script) cp "$file" "fuzz/corpus/script/${file//\//-}" ;;
+    *) tee fuzz/corpus/{chart,draft}/"${file//\//-}" <"$file" >/dev/null ;;
+  esac
+done
 for name in boss enemy player villager; do
   cargo run --quiet -- convert charts/$name.yaml -o fuzz/corpus/table/$name.csv 2>/dev/null
 done
