@@ -8,13 +8,7 @@ use demeanor::{
     limits,
 };
 
-use super::{
-    Reader,
-    locks::Locks,
-    names::{Map, Namer},
-    objects::Object,
-    transition::Source,
-};
+use super::{Reader, locks::Locks, map::Map, names::Namer, objects::Object, transition::Source};
 
 /// A state or a machine, with its place in the chart.
 struct Part {

@@ -5,6 +5,7 @@ mod clip;
 mod layer;
 mod library;
 mod locks;
+mod map;
 mod motion;
 mod names;
 mod objects;

@@ -2,7 +2,7 @@
 
 use demeanor::def::{Text, TransitionDef};
 
-use super::{Reader, motion::Played, names::Map, objects::Object};
+use super::{Reader, map::Map, motion::Played, objects::Object};
 
 pub(super) enum Source<'a> {
     State {

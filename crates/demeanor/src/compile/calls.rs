@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use smol_str::SmolStr;
 
-use super::{Compiler, expressions::placed};
+use super::{Compiler, placed};
 use crate::{
     chart::GuardCall,
     def::{Text, joined},

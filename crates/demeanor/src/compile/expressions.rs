@@ -1,11 +1,11 @@
 //! Gives expressions the chart's names, and their problems a place in the file.
 
-use super::{Compiler, calls::Callee};
+use super::{Compiler, calls::Callee, placed};
 use crate::{
     chart::{Events, Guard, Ix},
     def::Text,
     error::Diagnostic,
-    expr::{self, Expr, Input, Mistake, Op, Scope, Typed},
+    expr::{self, Expr, Input, Op, Scope, Typed},
     time::Nanos,
     value::Bits,
     variable::DataType,
@@ -98,12 +98,6 @@ impl Compiler {
         let typed = self.expression_for(text, Some(ty))?.into_type(name, ty);
         Ok(typed.map_err(|problem| problem.at(text.place()))?.expr)
     }
-}
-
-#[allow(clippy::boxed_local, reason = "the box keeps the parser's results small")]
-pub(super) fn placed(mistake: Mistake, text: &Text) -> Diagnostic {
-    let (bytes, problem) = *mistake;
-    problem.at(text.part(bytes).place())
 }
 
 /// It differs from a finished chart's in having a state and events at hand, and in adding texts and game guards.

@@ -36,6 +36,7 @@ use crate::{
     def::{ChartDef, NodeDef, NodeKind, Policies, StateDef, Text},
     error::{Diagnostic, ErrorKind, Problems, Result},
     expand::expand,
+    expr::Mistake,
     value::{self, Value},
 };
 
@@ -263,4 +264,10 @@ fn flag(text: &Text) -> Result<bool, Diagnostic> {
     value.ok_or_else(|| {
         text.problem(format!("`{text}` is not a bool")).help("write `true` or `false`")
     })
+}
+
+#[allow(clippy::boxed_local, reason = "the box keeps the parser's results small")]
+fn placed(mistake: Mistake, text: &Text) -> Diagnostic {
+    let (bytes, problem) = *mistake;
+    problem.at(text.part(bytes).place())
 }

@@ -29,7 +29,7 @@ use columns::Columns;
 pub use columns::Scalar;
 use fearless_simd::Level;
 use page::Page;
-use rates::Rate;
+use program::Rate;
 pub use save::CrowdSnapshot;
 use seats::{Seat, Seats};
 use sweep::Sweep;

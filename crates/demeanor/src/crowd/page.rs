@@ -2,7 +2,6 @@
 
 use super::{
     alarms::Alarms,
-    rates::Exempt,
     seats::{BLOCKS, LANES, Seat},
     world::World,
 };
@@ -62,6 +61,14 @@ pub(super) struct Page {
     clocks: Vec<Nanos>,
     /// In a chart with rates.
     pub exempt: Option<Box<Exempt>>,
+}
+
+/// For each block, the agents whose columns no rate is applied to.
+#[derive(Clone)]
+pub(super) struct Exempt {
+    /// The tick has stepped them, and so applied their rates between their own moments.
+    pub stepped: [u64; BLOCKS],
+    pub finished: [u64; BLOCKS],
 }
 
 clone_reusing!(Page {

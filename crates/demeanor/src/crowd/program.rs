@@ -1,4 +1,4 @@
-//! A guard as a flat list of instructions for vector code, which cannot be recursive.
+//! A guard or a rate as a flat list of instructions for vector code, which cannot be recursive.
 
 use super::columns::Columns;
 use crate::{
@@ -22,8 +22,31 @@ pub(super) struct Formula {
     pub depth: usize,
 }
 
+/// One state's rate for one parameter.
+pub(super) struct Rate {
+    pub state: Step,
+    /// Its parameter's position among the rated ones.
+    pub position: usize,
+    pub formula: Formula,
+}
+
 /// Past this many states, it is quicker to wake an agent than to look for each of a tag's.
 const LARGEST_WATCHED_TAG: usize = 64;
+
+impl Rate {
+    /// In file order, which is the order of the sum.
+    pub fn all(chart: &Chart) -> Vec<Self> {
+        let of_state = |state| {
+            let (rates, state) = (chart.resolved(state).rates.iter(), chart.table.head(state).step);
+            rates.map(move |(position, rate)| Self {
+                state,
+                position: *position,
+                formula: Formula::of(rate, chart),
+            })
+        };
+        chart.hierarchy.all().flat_map(of_state).collect()
+    }
+}
 
 impl Formula {
     pub fn of(number: &Expr, chart: &Chart) -> Self {

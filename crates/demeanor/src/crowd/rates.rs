@@ -7,51 +7,20 @@ use super::{
     columns::{Column, Columns},
     lanes::{self, Blocks, Scratch},
     page::Page,
-    program::Formula,
+    program::Rate,
     seats::{BLOCKS, LANES, ones},
 };
 use crate::{
-    chart::{Chart, Step},
+    chart::Chart,
     step::after_rate,
     time::{self, Nanos},
 };
-
-/// One state's rate for one parameter.
-pub(super) struct Rate {
-    state: Step,
-    /// Its parameter's position among the rated ones.
-    position: usize,
-    formula: Formula,
-}
-
-/// For each block of a page, the agents whose columns no rate is applied to.
-#[derive(Clone)]
-pub(super) struct Exempt {
-    /// The tick has stepped them, and so applied their rates between their own moments.
-    pub stepped: [u64; BLOCKS],
-    pub finished: [u64; BLOCKS],
-}
 
 /// The sum of one parameter's rates in a block, and the agents that have any.
 #[derive(Clone)]
 pub(super) struct Sum {
     rates: [f32; LANES],
     agents: u64,
-}
-
-impl Rate {
-    /// In file order, which is the order of the sum.
-    pub fn all(chart: &Chart) -> Vec<Self> {
-        let of_state = |state| {
-            let (rates, state) = (chart.resolved(state).rates.iter(), chart.table.head(state).step);
-            rates.map(move |(position, rate)| Self {
-                state,
-                position: *position,
-                formula: Formula::of(rate, chart),
-            })
-        };
-        chart.hierarchy.all().flat_map(of_state).collect()
-    }
 }
 
 impl Crowd {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::{columns::Columns, rates::Rate, watch::Watches};
+use super::{columns::Columns, program::Rate, watch::Watches};
 use crate::{
     agent_id::AgentId,
     chart::{Chart, ROOT, Step},
