@@ -57,7 +57,7 @@ pub mod tooling {
     }
 
     pub use crate::{
-        document::draft::{Draft, Entry, Path, def_value},
+        document::draft::{Draft, Entry, Path, def_value, line_end},
         files::{check_sheets, check_writable, overwrite},
         read::{def_beside, read_bytes, sketch, source_at, unchecked_def},
         saves::save_text,

@@ -11,7 +11,7 @@ use std::{
 use demeanor::Diagnostic;
 use demeanor_formats::{
     FileError, Format, ReadOptions,
-    tooling::{Draft, source_at},
+    tooling::{Draft, line_end, source_at},
     write_atomically,
 };
 use serde::Deserialize;
@@ -308,11 +308,7 @@ fn is_free(path: &Path) -> bool {
 /// `new` with the byte order mark of `old`, and with its bytes in the first and the last lines that are the same.
 fn with_line_ends(old: &str, new: &str) -> String {
     let (mark, old) = old.split_at(old.len() - old.trim_start_matches('\u{feff}').len());
-    let line_end = ["\r\n", "\n", "\r"]
-        .into_iter()
-        .filter_map(|it| Some((old.find(it)?, it)))
-        .min_by_key(|it| it.0)
-        .map_or("\n", |it| it.1);
+    let line_end = line_end(old);
     let old: Vec<&str> = old.split_inclusive(if line_end == "\r" { '\r' } else { '\n' }).collect();
     let new: Vec<&str> = new.split_inclusive('\n').collect();
     let is_same =

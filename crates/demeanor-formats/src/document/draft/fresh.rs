@@ -8,6 +8,12 @@ use crate::{
     document::emit::{LINE, TABLES, quoted, word},
 };
 
+/// The first line end in a text, which is the one that new lines get.
+pub fn line_end(text: &str) -> &'static str {
+    let rest = &text[text.find(BREAKS).unwrap_or(text.len())..];
+    ["\r\n", "\r"].into_iter().find(|it| rest.starts_with(it)).unwrap_or("\n")
+}
+
 /// A file's habits.
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -26,15 +32,12 @@ impl Style {
                 block.map(|it| it.step).or_else(|| step(&entry.value, is_map))
             })
         }
-        let line_end = ["\r\n", "\n", "\r"]
-            .into_iter()
-            .filter_map(|it| Some((text.find(it)?, it)))
-            .min_by_key(|it| it.0);
+
         let first_key =
             root.group().filter(|it| it.is_flow).and_then(|it| it.entries.first()?.key.as_ref());
         let of_maps = step(root, true).unwrap_or(2);
         Self {
-            line_end: line_end.map_or("\n", |it| it.1),
+            line_end: line_end(text),
             steps: [of_maps, step(root, false).unwrap_or(of_maps)],
             is_json: first_key.is_some_and(|(raw, _)| raw.starts_with('"')),
         }

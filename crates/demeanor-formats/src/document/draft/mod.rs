@@ -13,6 +13,7 @@ mod write;
 use std::ops::Range;
 
 use demeanor::{Diagnostic, Place};
+pub use fresh::line_end;
 use serde_json::Value as Json;
 pub use tree::Entry;
 use tree::{Body, Item};
