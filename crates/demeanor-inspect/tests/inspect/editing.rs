@@ -4,9 +4,9 @@ use std::fs;
 
 use demeanor::Machine;
 use demeanor_inspect::Inspector;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::page::{Editor, ask_plainly, view};
+use crate::page::{Editor, ask, ask_plainly, view};
 
 const GUARD: &str = "\
 # A guard.
@@ -146,6 +146,18 @@ fn positions_lie_beside_the_chart_and_go_with_an_undo() {
     assert_eq!(editor.files(), ["chart.yaml", "chart.yaml.layout"]);
     editor.undo();
     assert_eq!(editor.files(), ["chart.yaml"]);
+}
+
+#[test]
+fn a_stored_layout_opens_and_is_written_alike() {
+    let stored = include_str!("version-1/chart.yaml.layout");
+    let editor = Editor::of_files(&[("chart.yaml", GUARD), ("chart.yaml.layout", stored)]);
+    let file: Value = ask(&editor.inspector, "GET /api/file", "").parse().unwrap();
+    let positions = file["positions"].clone();
+    assert_eq!(positions, json!({ "calm": [-40, 20], "calm/walk": [16, 48], "search": [300, 20] }));
+    editor.obey(json!({ "do": "edit", "edits": [], "positions": {} }));
+    editor.obey(json!({ "do": "edit", "edits": [], "positions": positions }));
+    assert_eq!(fs::read_to_string(editor.path.with_added_extension("layout")).unwrap(), stored);
 }
 
 #[test]
