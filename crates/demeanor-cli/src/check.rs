@@ -52,14 +52,16 @@ pub fn check(options: &Options) -> Result<bool, FileError> {
         }
         errors += findings.iter().filter(|finding| is_error(finding)).count();
         warnings += findings.iter().filter(|finding| !is_error(finding)).count();
+        for Finding { problem, .. } in &mut findings {
+            // A base may be right by itself, and only its variant at fault.
+            if source.file_of(problem.place).name() != source.name() {
+                problem.message += &format!(", as part of {}", source.name());
+            }
+        }
         objects.extend(findings.iter().map(|finding| object(finding, &source)));
         if !options.json && !findings.is_empty() {
             let left_out = findings.split_off(findings.len().min(MOST_SHOWN)).len();
             for Finding { problem, code, .. } in &mut findings {
-                // A base may be right by itself, and only its variant at fault.
-                if source.file_of(problem.place).name() != source.name() {
-                    problem.message += &format!(", as part of {}", source.name());
-                }
                 problem.message += &format!(" [{code}]");
             }
             console::report(&source.report(findings.iter().map(|it| &it.problem), true));

@@ -117,6 +117,7 @@ fn a_newcomers_slips_are_named() {
         findings.contains("as part of fast.yaml") && findings.contains("the base's `on/boiling`"),
         "{findings}"
     );
+    assert!(said(&["check", "fast.yaml", "--json"]).contains("as part of fast.yaml"));
     assert!(said(&["test", "stove.yaml"]).contains("write `expect-if heat"));
     assert!(said(&["test", "fast.yaml"]).contains("no script was found"));
     assert!(!said(&["test", "bad.yaml"]).contains("covered"));
