@@ -115,6 +115,14 @@ namespace Demeanor.Tests
             Assert.Equal(true, brain.Reload(second)[0].Contains("dropped the state `rush`"));
         }
 
+        public static void AReloadNamesTheValueThatAParameterHasLost()
+        {
+            static Chart With(string values) => Chart.Parse($"params: {{ weapon: {{ one-of: [{values}] }} }}\nstates: {{ a: }}");
+            using var machine = new Machine(With("axe, bow"));
+            machine.Set("weapon", "bow");
+            Assert.Equal("took the parameter `weapon` by default, since it can no longer be `bow`", string.Join(";", machine.Reload(With("axe, club"))));
+        }
+
         public static void CodeOutlastsReloadsAndEditsAndFollowsAMovedState()
         {
             var enemy = new Enemy();

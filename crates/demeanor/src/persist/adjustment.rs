@@ -17,7 +17,7 @@ pub struct Adjustment {
     pub name: String,
     /// In a crowd, the agents concerned. It is empty if it concerns the chart as a whole.
     pub agents: Vec<AgentId>,
-    /// For a state object that no longer fits its type, what is in the way.
+    /// For a state object or a named value that no longer fits its type, what is in the way.
     pub reason: Option<String>,
 }
 
@@ -113,9 +113,10 @@ impl fmt::Display for Subject {
 impl fmt::Display for Adjustment {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { subject, name, agents, .. } = self;
+        let reason = self.reason.as_deref();
         match subject {
             Subject::Input => write!(f, "the event `{name}` is gone, so sending it is an error"),
-            _ if let Some(reason) = &self.reason => {
+            Subject::Object if let Some(reason) = reason => {
                 write!(f, "dropped the {subject} `{name}`: {reason}")
             }
             Subject::Object if !self.is_dropped => {
@@ -124,7 +125,10 @@ impl fmt::Display for Adjustment {
             _ if self.is_dropped => {
                 write!(f, "dropped the {subject} `{name}`, which the chart has no place for")
             }
-            _ => write!(f, "took the {subject} `{name}` by default, since the chart needs it"),
+            _ => {
+                let reason = reason.unwrap_or("the chart needs it");
+                write!(f, "took the {subject} `{name}` by default, since {reason}")
+            }
         }?;
         const SHOWN: usize = 5;
         let first = joined(agents.iter().take(SHOWN));

@@ -109,7 +109,7 @@ impl Context<'_> {
         let params = &self.chart.params;
         let unwritten: HashSet<&String> = unwritten.iter().collect();
         let mut is_restored = vec![false; params.names.len()];
-        let mut dropped = Vec::new();
+        let (mut dropped, mut reasons) = (Vec::new(), BTreeMap::new());
         // A parameter's own name wins over one that it had.
         let (own, former): (Vec<_>, Vec<_>) =
             saved.iter().partition(|(name, _)| params.names.first(name).is_some());
@@ -122,16 +122,20 @@ impl Context<'_> {
                     is_restored[param] = true;
                 }
                 // It has another type now or has lost that named value, and is reported for taking its default.
+                Some(param) if let Literal::Word(word) = value => {
+                    reasons.insert(param, format!("it can no longer be `{word}`"));
+                }
                 Some(_) => {}
                 None => dropped.push(Adjustment::dropped(Subject::Param, name)),
             }
         }
         self.call.has_assigned = true;
-        let missing = params.names.iter().zip(is_restored).filter(|(_, is_restored)| !is_restored);
-        missing
-            .map(|(name, _)| Adjustment::defaulted(Subject::Param, name))
-            .chain(dropped)
-            .collect()
+        let missing = params.names.iter().enumerate().filter(|&(param, _)| !is_restored[param]);
+        let defaulted = |(param, name)| Adjustment {
+            reason: reasons.remove(&param),
+            ..Adjustment::defaulted(Subject::Param, name)
+        };
+        missing.map(defaulted).chain(dropped).collect()
     }
 
     /// Each suspended state is restored in its slot and put away again, so this comes before the

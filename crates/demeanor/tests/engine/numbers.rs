@@ -69,9 +69,11 @@ fn a_named_value_is_set_and_saved_by_name() {
     machine.set("weapon", "bow").unwrap();
     assert!(machine.set("weapon", "bwo").unwrap_err().to_string().contains("did you mean `bow`?"));
     assert!(machine.set("weapon", 2).is_err());
-    for (names, kept, losses) in [("axe, sword, bow", "bow", 0), ("axe, sword", "axe", 1)] {
+    let lost = "took the parameter `weapon` by default, since it can no longer be `bow`";
+    for (names, kept, told) in [("axe, sword, bow", "bow", ""), ("axe, sword", "axe", lost)] {
         let mut later = Machine::new(chart(&yaml(names)));
-        assert_eq!(later.load(&machine.save(), &mut ()).unwrap().len(), losses);
+        let adjustments = later.load(&machine.save(), &mut ()).unwrap();
+        assert_eq!(adjustments.iter().map(ToString::to_string).collect::<String>(), told);
         assert_eq!(later.get_as::<&str>("weapon").unwrap(), kept);
     }
 }

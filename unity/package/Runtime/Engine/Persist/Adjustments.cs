@@ -14,6 +14,6 @@ namespace Demeanor.Engine
             if (!isKept) Drop(subject, name);
         }
 
-        public void Default(string subject, string name) => Add($"took the {subject} `{name}` by default, since the chart needs it");
+        public void Default(string subject, string name, string reason = null) => Add($"took the {subject} `{name}` by default, since {reason ?? "the chart needs it"}");
     }
 }

@@ -45,15 +45,16 @@ namespace Demeanor.Engine
 
         private void RestoreParams(ICollection<string> unwritten)
         {
-            var (restored, dropped) = (new HashSet<Variable>(), new Adjustments());
+            var (restored, dropped, reasons) = (new HashSet<Variable>(), new Adjustments(), new Dictionary<Variable, string>());
             // A parameter's own name wins over one that it had.
             foreach (var (name, value) in record["params"].Sorted.OrderBy(it => chart.Params.Now(it.Key) == null))
             {
                 if (chart.Params.NowOrFormerly(name) is not Variable param || restored.Contains(param)) dropped.Drop("parameter", name);
                 else if (unwritten.Contains(name)) restored.Add(param);
                 else if (param.Restore(Literal.Read(value.Text)) is int bits && restored.Add(param)) agent.SetParam(param.Index, param.Clamp(bits));
+                else if (Literal.Read(value.Text).Word is string word) reasons[param] = $"it can no longer be `{word}`";
             }
-            foreach (Variable param in chart.Params.Except(restored)) report.Default("parameter", param.Name);
+            foreach (Variable param in chart.Params.Except(restored)) report.Default("parameter", param.Name, reasons.GetValueOrDefault(param));
             report.AddRange(dropped);
         }
 
