@@ -55,17 +55,18 @@ fn a_script_pushes_pops_and_uses_names_and_calls() {
         params: { weapon: { one-of: [sword, bow] } }
         states:
           a: { transitions: [{ if: \"has('red key', 2)\", do: \"say('a, #b', weapon)\", push: b }] }
-          b:
+          b: { states: { deep: } }
           c:";
     let script = "set weapon bow\nset has('red key', 2) true # fine\nsettle\npush c\nduring resume b set weapon sword\npop\n\
-        expect-log enter a, suspend a, do say('a, #b',bow), enter b, suspend b, enter c, exit c, resume b";
+        expect-log enter a, suspend a, do say('a, #b',bow), enter b, enter b/deep, suspend b/deep, suspend b, \
+        enter c, exit c, resume b, resume b/deep";
     let files = folder(&[("chart.yaml", chart), ("stdin", script)]);
     let output = demeanor(files.path(), &["run", "chart.yaml", "--script", "-", "--json"]);
     assert_eq!((output.status, output.err.as_str()), (0, ""));
     let shown = |at: usize| {
         json!([output.objects()[at]["suspended"], output.objects()[at]["params"]["weapon"]])
     };
-    assert_eq!([shown(4), shown(6)], [json!([["a", "b"], "bow"]), json!([["a"], "sword"])]);
+    assert_eq!([shown(4), shown(6)], [json!([["a", "b/deep"], "bow"]), json!([["a"], "sword"])]);
 }
 
 #[test]
