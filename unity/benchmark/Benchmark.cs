@@ -20,7 +20,7 @@ namespace Demeanor.Benchmarks
             {
                 Workload.Of("a bare table", guard => new Table(guard), tables => { foreach (Table table in tables) table.Tick(Frame); }),
                 Of("built for each enemy", guard => Guard.Describe(new StateMachine<Guard>(guard))),
-                Of("from a template", guard => Guard.Template.Create(guard)),
+                Of("from a template", guard => Guard.Template.Spawn(guard)),
                 Of("a chart with lambdas", guard => Guard.BindGuards(Guard.BindStates(new StateMachine<Guard>(guard, chart)))),
                 Workload.Of("a chart with parameters", guard => Started(WithDist(Guard.BindStates(new StateMachine<Guard>(guard, withParams)))), machines =>
                 {

@@ -29,6 +29,14 @@ namespace Demeanor.Tests
             Assert.Equal("begin begin finally finally begin begin finally finally", enemy.TakeLog());
         }
 
+        public static void ACoroutineCanBeATreesTask()
+        {
+            using Chart chart = Chart.Parse("states: { work: { tree: { sequence: [{ task: dig }, { task: dig }] } } }");
+            using var brain = new StateMachine<Enemy>(new Enemy(), chart).BindTask("dig", () => new CoroutineTask<Enemy>(it => Work(it, null)));
+            for (int frame = 0; frame < 4; frame++) brain.Tick(1);
+            Assert.Equal("begin end finally begin end finally", brain.Owner.TakeLog());
+        }
+
         public static void ACoroutineThatThrowsFails()
         {
             var brain = Leading(new StateMachine<Enemy>(new Enemy()).AddCoroutineState("work", it => Work(it, new WaitForSeconds(1))));

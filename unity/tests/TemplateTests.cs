@@ -12,11 +12,11 @@ namespace Demeanor.Tests
 
         public static void MachinesShareAChartButNeitherObjectsNorEdits()
         {
-            StateMachine<Enemy> near = Walker.Create(new Enemy { Dist = 1 }), far = Walker.Create(new Enemy());
+            StateMachine<Enemy> near = Walker.Spawn(new Enemy { Dist = 1 }), far = Walker.Spawn(new Enemy());
             Assert.Equal(near.Chart, far.Chart);
             near.AddState(Mode.Patrol).Tick(1);
             far.Tick(1);
-            Assert.Equal(("1 +rush", "1", 3), (near.Owner.TakeLog(), far.Owner.TakeLog(), Walker.Create(null).Chart.States.Count));
+            Assert.Equal(("1 +rush", "1", 3), (near.Owner.TakeLog(), far.Owner.TakeLog(), Walker.Spawn(null).Chart.States.Count));
             Assert.Throws<DemeanorException>("() => new Counting()", () => new StateMachineTemplate<Enemy>(it => it.AddState("a", new Counting())).Create(null));
         }
 
@@ -24,8 +24,8 @@ namespace Demeanor.Tests
         {
             int changes = 0;
             var template = new StateMachineTemplate<int>(machine => machine.AddState("a").AddState("b").AddTransition("a", "b").Changed += () => changes++);
-            template.Create(1).Start();
-            template.Create(2).Start();
+            template.Spawn(1).Start();
+            template.Spawn(2).Start();
             Assert.Equal(2, changes);
         }
 
@@ -44,7 +44,7 @@ namespace Demeanor.Tests
         {
             using Chart chart = Chart.Load("charts/guard.yaml"), archer = Chart.Parse(System.IO.File.ReadAllText("charts/guard.yaml").Replace("'halt'", "'stop'"));
             var template = new StateMachineTemplate<Enemy>(chart, it => it.Bind("chase", () => new Counting()).BindAction("shout", (enemy, args) => enemy.Log.Add(args[0].Text)));
-            StateMachine<Enemy> first = template.Create(new Enemy()), second = template.Create(new Enemy());
+            StateMachine<Enemy> first = template.Spawn(new Enemy()), second = template.Spawn(new Enemy());
             second.Reload(archer);
             first.ChangeState("chase");
             second.ChangeState("chase");

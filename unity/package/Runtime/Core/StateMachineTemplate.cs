@@ -3,7 +3,7 @@ using System;
 namespace Demeanor
 {
     /// <summary>
-    /// A machine that is described once. The machines that it creates share its chart and its lambdas, so a lambda
+    /// A machine that is described once. The machines that it spawns share its chart and its lambdas, so a lambda
     /// should reach its enemy and its machine through the owner that it is given. It can also be a state of another machine.
     /// </summary>
     public sealed class StateMachineTemplate<T>
@@ -12,7 +12,7 @@ namespace Demeanor
         private readonly Chart chart;
         private readonly Lazy<(StateMachine<T> Description, Code<T> Code, (CodeKind Kind, int Index, Func<object> Make)[] Factories)> prototype;
 
-        /// <summary>The description gets a machine to add states to. It runs when the first machine is created.</summary>
+        /// <summary>The description gets a machine to add states to. It runs when the first machine is spawned.</summary>
         public StateMachineTemplate(Action<StateMachine<T>> describe) : this(null, describe)
         {
         }
@@ -22,7 +22,7 @@ namespace Demeanor
             (this.chart, this.describe, prototype) = (chart, describe, new Lazy<(StateMachine<T>, Code<T>, (CodeKind, int, Func<object>)[])>(() => StateMachine<T>.Prototype(chart, describe)));
 
         /// <summary>A machine that has not started. Edits to it change no other.</summary>
-        public StateMachine<T> Create(T owner, ulong? seed = null)
+        public StateMachine<T> Spawn(T owner, ulong? seed = null)
         {
             var (description, code, factories) = prototype.Value;
             if (factories.Length > 0) code = code.Copy(onlyObjects: true);
