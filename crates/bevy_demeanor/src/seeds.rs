@@ -1,5 +1,6 @@
+use bevy_asset::uuid::Uuid;
 use bevy_ecs::prelude::*;
-use demeanor::tooling::{fresh_seed, next_seed};
+use demeanor::tooling::next_seed;
 use serde::{Deserialize, Serialize};
 
 /// Where each new [`Agent`](crate::Agent) and [`AgentCrowd`](crate::AgentCrowd) gets its seed, in
@@ -25,6 +26,7 @@ impl Seeds {
 
 impl Default for Seeds {
     fn default() -> Self {
-        Self::new(fresh_seed())
+        // Unlike the standard library, this has a source of randomness in a browser too.
+        Self::new(Uuid::new_v4().as_u64_pair().1)
     }
 }
