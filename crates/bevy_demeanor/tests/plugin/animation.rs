@@ -5,6 +5,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_demeanor::prelude::*;
+use serde_json::json;
 
 use crate::support::*;
 
@@ -109,4 +110,40 @@ fn frames_between_fixed_ticks_move_evenly() {
     figure.after(None, 4);
     let places = [(); 6].map(|()| figure.after(None, 1)[0]);
     assert_eq!(places, [0.13, 0.14, 0.15, 0.16, 0.17, 0.18]);
+}
+
+#[test]
+fn each_animated_top_level_node_of_a_gltf_is_driven() {
+    let channel = |node| json!({ "sampler": 0, "target": { "node": node, "path": "translation" } });
+    let model = json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0, 1] }],
+        "nodes": [{ "name": "body" }, { "name": "sword" }],
+        "buffers": [{ "uri": "keys.bin", "byteLength": 32 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 32 }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR", "min": [0], "max": [1] },
+            { "bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "VEC3" },
+        ],
+        "animations": [{
+            "name": "Slide",
+            "samplers": [{ "input": 0, "output": 1 }],
+            "channels": [channel(0), channel(1)],
+        }],
+    });
+    // In one second, from x = 0 to x = 4.
+    let keys = [0.0, 1.0, 0.0, 0.0, 0.0, 4.0, 0.0, 0.0].map(f32::to_le_bytes).concat();
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("knight.gltf"), model.to_string()).unwrap();
+    std::fs::write(folder.path().join("keys.bin"), keys).unwrap();
+
+    let mut app = app_in(folder.path(), DemeanorPlugin::default());
+    let brain = Agent::new(chart(&mut app, "{ clips: { Slide: { loop: false } }, clip: Slide }"));
+    let scene = WorldAssetRoot(app.world().load_asset("knight.gltf#Scene0"));
+    let animated = Animated::gltf(app.world().load_asset("knight.gltf"));
+    app.world_mut().spawn((scene, brain, animated));
+    until(&mut app, |app| {
+        let mut players = app.world_mut().query_filtered::<&Transform, With<AnimationPlayer>>();
+        players.iter(app.world()).map(|it| it.translation.x).eq([4.0, 4.0])
+    });
 }
