@@ -1,37 +1,65 @@
 //! Tells observers what an entity's agent did.
 //!
-//! Events wait on the entity itself. If an observer despawns it, the rest are still told in order,
+//! Each entity's events wait together. If an observer despawns it, the rest are still told in order,
 //! and before its components go.
 
 use std::collections::VecDeque;
 
-use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam, world::DeferredWorld};
+use bevy_ecs::{entity::EntityHashMap, prelude::*, system::SystemParam, world::DeferredWorld};
 
 use crate::{
     events::Notice,
     markers::{Markers, is_suspended, mark_anew},
 };
 
-#[derive(Component, Default)]
-pub(crate) struct Mailbox {
+/// Only the entities that have something waiting, so that the few of a frame lie close together.
+#[derive(Resource, Default)]
+pub(crate) struct Mailboxes(EntityHashMap<Mailbox>);
+
+#[derive(Default)]
+struct Mailbox {
     notices: VecDeque<Notice>,
     /// Whether the markers have to be checked once all has been told.
     has_stale_markers: bool,
 }
 
+impl Mailboxes {
+    fn push(&mut self, entity: Entity, notice: Notice) {
+        self.0.entry(entity).or_default().notices.push_back(notice);
+    }
+
+    fn next(&self, entity: Entity) -> Option<&Notice> {
+        self.0.get(&entity)?.notices.front()
+    }
+
+    /// With the next notice, it returns whether the markers have to be checked after that.
+    fn pop(&mut self, entity: Entity, takes_off_markers: bool) -> Option<(Notice, bool)> {
+        let mailbox = self.0.get_mut(&entity)?;
+        let notice = mailbox.notices.pop_front()?;
+        // Another active state may need a marker that this one takes off.
+        mailbox.has_stale_markers |= takes_off_markers;
+        let is_due = mailbox.notices.is_empty() && self.0.remove(&entity)?.has_stale_markers;
+        if self.0.is_empty() {
+            self.0.shrink_to(USUAL_MAILBOXES);
+        }
+        Some((notice, is_due))
+    }
+}
+
+/// The room that is kept after a busy frame, such as one in which an army starts.
+const USUAL_MAILBOXES: usize = 2048;
+
 #[derive(SystemParam)]
 pub(crate) struct Post<'w, 's> {
     commands: Commands<'w, 's>,
-    mailboxes: Query<'w, 's, &'static mut Mailbox, Allow<Disabled>>,
+    mailboxes: ResMut<'w, Mailboxes>,
 }
 
 impl Post<'_, '_> {
     /// Observers hear it at the next sync point.
     pub fn send(&mut self, entity: Entity, notice: Notice) {
-        if let Ok(mut mailbox) = self.mailboxes.get_mut(entity) {
-            mailbox.notices.push_back(notice);
-            self.commands.queue(deliver_one(entity));
-        }
+        self.mailboxes.push(entity, notice);
+        self.commands.queue(deliver_one(entity));
     }
 
     /// For states that change without an entry or an exit.
@@ -42,16 +70,16 @@ impl Post<'_, '_> {
 
 /// Like [`Post::send`], from inside a component's hook.
 pub(crate) fn send(world: &mut DeferredWorld, entity: Entity, notice: Notice) {
-    if let Some(mut mailbox) = world.get_mut::<Mailbox>(entity) {
-        mailbox.notices.push_back(notice);
+    if let Some(mut mailboxes) = world.get_resource_mut::<Mailboxes>() {
+        mailboxes.push(entity, notice);
         world.commands().queue(deliver_one(entity));
     }
 }
 
 /// Tells all at once, for an entity that is about to lose its agent.
 pub(crate) fn deliver_all(world: &mut DeferredWorld, entity: Entity) {
-    while let Some(notice) =
-        world.get_mut::<Mailbox>(entity).and_then(|mut it| it.notices.pop_front())
+    while let Some((notice, _)) =
+        world.get_resource_mut::<Mailboxes>().and_then(|mut it| it.pop(entity, false))
     {
         notice.trigger(world);
     }
@@ -66,7 +94,7 @@ pub(crate) fn mark_later(world: &mut DeferredWorld, entity: Entity) {
 fn deliver_one(entity: Entity) -> impl FnOnce(&mut World) + Send {
     move |world| {
         let markers = world.resource::<Markers>();
-        let (on, off) = match world.get::<Mailbox>(entity).and_then(|it| it.notices.front()) {
+        let (on, off) = match world.resource::<Mailboxes>().next(entity) {
             Some(Notice::Entered(event)) => (markers.of(event.state()), Vec::new()),
             Some(Notice::Resumed(event)) => (markers.of(event.state()), Vec::new()),
             Some(Notice::Loaded(event)) if !is_suspended(world, entity, event.state()) => {
@@ -77,11 +105,10 @@ fn deliver_one(entity: Entity) -> impl FnOnce(&mut World) + Send {
             _ => Default::default(),
         };
         on.iter().for_each(|switch| switch(world, entity, true));
-        let Some(mut mailbox) = world.get_mut::<Mailbox>(entity) else { return };
-        let Some(notice) = mailbox.notices.pop_front() else { return };
-        // Another active state may need a marker that this one takes off.
-        mailbox.has_stale_markers |= !off.is_empty();
-        let is_due = mailbox.notices.is_empty() && std::mem::take(&mut mailbox.has_stale_markers);
+        let next = world.resource_mut::<Mailboxes>().pop(entity, !off.is_empty());
+        let Some((notice, is_due)) = next.filter(|_| world.get_entity(entity).is_ok()) else {
+            return;
+        };
         notice.trigger(&mut world.into());
         world.flush();
         off.iter().for_each(|switch| switch(world, entity, false));

@@ -61,7 +61,7 @@ pub(crate) fn mark_anew(world: &mut World, entity: Entity) {
                 || seat.is_some_and(|(crowd, id)| crowd.has_tag(id, tag.as_str()))
         }
     };
-    let markers = world.resource::<Markers>().0.iter();
+    let markers = world.get_resource::<Markers>().into_iter().flat_map(|it| &it.0);
     let wanted: Vec<_> = markers.map(|it| (it.switch, it.reasons.iter().any(holds))).collect();
     wanted.into_iter().for_each(|(switch, is_on)| switch(world, entity, is_on));
 }

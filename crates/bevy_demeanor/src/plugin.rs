@@ -6,8 +6,8 @@ use bevy_ecs::{
 };
 
 use crate::{
-    ChartAsset, DemeanorSystems, Seeds, agent, crowd, loader::ChartLoader, markers::Markers,
-    question::Feeders, rewind::Rewind, sets::Ticking,
+    ChartAsset, DemeanorSystems, Seeds, agent, crowd, loader::ChartLoader, mailbox::Mailboxes,
+    markers::Markers, question::Feeders, rewind::Rewind, sets::Ticking,
 };
 
 /// Loads charts and ticks each [`Agent`](crate::Agent) and [`AgentCrowd`](crate::AgentCrowd). Add it after
@@ -56,7 +56,9 @@ impl Plugin for DemeanorPlugin {
         app.init_asset::<ChartAsset>()
             .register_asset_loader(loader)
             .init_resource::<Markers>()
+            .init_resource::<Mailboxes>()
             .init_resource::<Rewind>()
+            .init_resource::<agent::Ticked>()
             .edit_schedule(Feeders, |it| _ = it.set_executor(SingleThreadedExecutor::new()))
             .insert_resource(self.seeds)
             .add_observer(crowd::pause::<Add, true>)

@@ -27,10 +27,10 @@ impl Subscription {
         Self { handle, seen: Weak::new() }
     }
 
-    /// Two that have the same mark have seen the same asset, as it was at one time.
+    /// Whether it has not been given a chart yet, for this asset and these clips.
     #[inline]
-    pub fn mark(&self) -> Option<usize> {
-        (!self.seen.ptr_eq(&Weak::new())).then(|| self.seen.as_ptr().addr())
+    pub fn is_waiting(&self) -> bool {
+        self.seen.ptr_eq(&Weak::new())
     }
 
     /// The chart, if it is new since the last call.

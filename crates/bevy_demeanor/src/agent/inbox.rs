@@ -23,24 +23,37 @@ impl Agent {
     /// A save of the machine, with all that it has been asked and has not done yet. It is `None`
     /// while there is neither a machine nor a save that waits to be loaded.
     pub fn save(&self) -> Option<Save> {
-        self.held.iter().fold(self.machine.as_ref().map(|it| it.save()), |save, step| match step {
-            Step::Order(order) => Some(demeanor::tooling::with_orders(save?, [order.clone()])),
-            Step::Load(save) => Some((**save).clone()),
-            Step::AwaitChart => save,
+        self.details.held.iter().fold(self.machine.as_ref().map(|it| it.save()), |save, step| {
+            match step {
+                Step::Order(order) => Some(demeanor::tooling::with_orders(save?, [order.clone()])),
+                Step::Load(save) => Some((**save).clone()),
+                Step::AwaitChart => save,
+            }
         })
+    }
+
+    pub(super) fn hold(&mut self, steps: impl IntoIterator<Item = Step>) {
+        self.steady_since = None;
+        self.details.held.extend(steps);
+    }
+
+    #[inline]
+    pub(super) fn holds_back(&self) -> bool {
+        debug_assert!(self.steady_since.is_none() || self.details.held.is_empty());
+        self.steady_since.is_none() && !self.details.held.is_empty()
     }
 
     pub(crate) fn order(&mut self, order: Order) {
         let mut waiting = self.machine.as_mut().map(|machine| machine.orders());
-        let count = self.held.len() + waiting.as_ref().map_or(0, |orders| orders.len());
-        let is_held = !self.held.is_empty() || waiting.is_none();
-        let held = self.held.iter_mut().rev().map_while(|step| match step {
+        let count = self.details.held.len() + waiting.as_ref().map_or(0, |orders| orders.len());
+        let is_held = !self.details.held.is_empty() || waiting.is_none();
+        let held = self.details.held.iter_mut().rev().map_while(|step| match step {
             Step::Order(order) => Some(order),
             _ => None,
         });
         let in_machine = waiting.iter_mut().filter(|_| !is_held).flat_map(|it| it.iter_mut().rev());
         match orders::merge(order, count, held.chain(in_machine)) {
-            Some(order) if is_held => self.held.push_back(Step::Order(order)),
+            Some(order) if is_held => self.hold([Step::Order(order)]),
             order => waiting.into_iter().zip(order).for_each(|(orders, it)| orders.push(it)),
         }
     }
@@ -49,15 +62,14 @@ impl Agent {
     #[inline]
     pub(super) fn is_about_to_jump(&self) -> bool {
         let restarts = |orders: &[Order]| orders.iter().any(|it| matches!(it, Order::Restart));
-        !self.held.is_empty()
-            || self.machine.as_ref().is_none_or(|it| restarts(it.waiting_orders()))
+        self.holds_back() || self.machine.as_ref().is_none_or(|it| restarts(it.waiting_orders()))
     }
 
     /// Hands the machine the orders that nothing has to come before.
     pub(super) fn release(&mut self) {
         let Some(machine) = &mut self.machine else { return };
         while let Some(Step::Order(order)) =
-            self.held.pop_front_if(|it| matches!(it, Step::Order(_)))
+            self.details.held.pop_front_if(|it| matches!(it, Step::Order(_)))
         {
             machine.orders().push(order);
         }
@@ -65,10 +77,11 @@ impl Agent {
 
     /// Takes the load or the change of chart that is due, if any is.
     pub(super) fn next_jump(&mut self) -> Option<Step> {
-        let can_go = |step: &mut Step| matches!(step, Step::Load(_)) || self.next_chart.is_some();
-        let step = self.machine.as_ref().and_then(|_| self.held.pop_front_if(can_go))?;
+        let can_go =
+            |step: &mut Step| matches!(step, Step::Load(_)) || self.details.next_chart.is_some();
+        let step = self.machine.as_ref().and_then(|_| self.details.held.pop_front_if(can_go))?;
         if let Step::AwaitChart = step {
-            self.held.retain(|step| !matches!(step, Step::AwaitChart));
+            self.details.held.retain(|step| !matches!(step, Step::AwaitChart));
         }
         Some(step)
     }

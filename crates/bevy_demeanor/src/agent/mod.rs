@@ -1,12 +1,13 @@
 //! One machine on one entity.
 
+mod game;
 mod inbox;
 mod run;
 
 use std::{collections::VecDeque, sync::Arc};
 
 use bevy_asset::Handle;
-use bevy_ecs::prelude::*;
+use bevy_ecs::{change_detection::Tick, prelude::*};
 use bevy_log::error;
 use demeanor::{
     Arg, Args, Chart, GuardId, Machine, NameOf, ParamId, ParamOf, Save, StateId, TagId, TaskId,
@@ -14,9 +15,9 @@ use demeanor::{
     tooling::{ChartAccess, MachineAccess, Order},
 };
 use inbox::Step;
-pub(crate) use run::{load, tick};
+pub(crate) use run::{Ticked, load, tick};
 
-use crate::{ChartAsset, fed_param::FedParam, mailbox::Mailbox, subscription::Subscription};
+use crate::{ChartAsset, fed_param::FedParam, subscription::Subscription};
 
 /// An entity's state machine.
 ///
@@ -24,12 +25,20 @@ use crate::{ChartAsset, fed_param::FedParam, mailbox::Mailbox, subscription::Sub
 /// [`Tick`](crate::DemeanorSystems::Tick), however long the chart takes to load. Mistakes, such
 /// as an unknown name, are logged. When it is despawned, removed or replaced, it stops first.
 #[derive(Component, Clone)]
-#[require(Mailbox)]
 #[component(on_insert = run::seed, on_discard = run::stop, clone_behavior = Ignore)]
 pub struct Agent {
+    machine: Option<Machine>,
+    /// Set while it is *steady*: it waits for no chart, and holds nothing back. It is the last change
+    /// of the chart assets that it has looked at, so it is out of date once there is another.
+    steady_since: Option<Tick>,
+    details: Box<Details>,
+}
+
+/// What a frame in which nothing happens does not read. Such a frame's time goes with the size of an `Agent`.
+#[derive(Clone)]
+struct Details {
     subscription: Subscription,
     seed: Option<u64>,
-    machine: Option<Machine>,
     /// That of the machine, which cannot lend it while it runs.
     own_chart: Option<Arc<Chart>>,
     /// A changed chart, which is swapped in by the next tick.
@@ -42,33 +51,34 @@ pub struct Agent {
 impl Agent {
     /// An agent that starts once its chart has loaded.
     pub fn new(chart: Handle<ChartAsset>) -> Self {
-        Self {
+        let details = Details {
             subscription: Subscription::new(chart),
             seed: None,
-            machine: None,
             own_chart: None,
             next_chart: None,
             held: VecDeque::new(),
             running: Vec::new(),
-        }
+        };
+        Self { machine: None, steady_since: None, details: Box::new(details) }
     }
 
     /// Seeds its random choices, in place of [`Seeds`](crate::Seeds). Agents with the same seed and
     /// inputs choose alike.
-    pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.details.seed = Some(seed);
+        self
     }
 
     /// Its chart.
     pub fn chart(&self) -> &Handle<ChartAsset> {
-        &self.subscription.handle
+        &self.details.subscription.handle
     }
 
     /// Swaps in another chart once that has loaded, as a reload does. What is asked after this
     /// waits for it.
     pub fn set_chart(&mut self, chart: Handle<ChartAsset>) {
-        (self.subscription, self.next_chart) = (Subscription::new(chart), None);
-        self.held.extend(self.machine.is_some().then_some(Step::AwaitChart));
+        (self.details.subscription, self.details.next_chart) = (Subscription::new(chart), None);
+        self.hold(self.machine.is_some().then_some(Step::AwaitChart));
     }
 
     /// The machine, for its states, parameters, clips, saves and explanations. It is `None` until
@@ -94,7 +104,7 @@ impl Agent {
             .machine
             .as_ref()
             .and_then(|it| it.chart().tasks().find(|known| known.is(task.spelling())));
-        task.is_some_and(|task| self.running.contains(&task.id()))
+        task.is_some_and(|task| self.details.running.contains(&task.id()))
     }
 
     /// The run of a task that a tree is waiting for, for [`finish_task`](Self::finish_task).
@@ -113,8 +123,8 @@ impl Agent {
         param: impl NameOf<ParamId> + ParamOf<V>,
         value: V,
     ) {
-        if let Some(machine) = &mut self.machine
-            && self.held.is_empty()
+        if !self.holds_back()
+            && let Some(machine) = &mut self.machine
             && machine.waiting_orders().is_empty()
         {
             return machine.set(param, value).unwrap_or_else(|error| error!("{error}"));
@@ -125,7 +135,7 @@ impl Agent {
     /// Takes on a [`save`](Self::save). The markers follow. Observers hear
     /// [`Unloaded`](crate::Unloaded) and [`Loaded`](crate::Loaded) in place of exits and entries.
     pub fn load(&mut self, save: Save) {
-        self.held.push_back(Step::Load(Box::new(save)));
+        self.hold([Step::Load(Box::new(save))]);
     }
 
     /// Answers a game guard from now on, if the chart has it. A guard that is asked before it has
@@ -162,13 +172,13 @@ impl Agent {
 
     #[cold]
     fn feed_again(&mut self, param: &str, value: Arg) {
-        if self.next_chart.as_ref().is_none_or(|chart| chart.try_param(param).is_some()) {
+        if self.details.next_chart.as_ref().is_none_or(|chart| chart.try_param(param).is_some()) {
             self.order(Order::Set { param: param.to_owned(), value: value.into() });
         }
     }
 
     /// Its chart, and the one that it is about to take on.
     pub(crate) fn charts(&self) -> impl Iterator<Item = &Arc<Chart>> {
-        self.machine.iter().map(Machine::chart).chain(&self.next_chart)
+        self.machine.iter().map(Machine::chart).chain(&self.details.next_chart)
     }
 }

@@ -1,15 +1,16 @@
 //! The systems that run agents.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bevy_asset::Assets;
-use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
-use bevy_time::Time;
-use demeanor::{
-    ActionId, Chart, Cx, Host, Machine, Named, TaskId, TaskStatus, What, tooling::MachineAccess,
+use bevy_ecs::{
+    change_detection::Tick, entity::EntityHashSet, lifecycle::HookContext, prelude::*,
+    system::SystemChangeTick, world::DeferredWorld,
 };
+use bevy_time::Time;
+use demeanor::{Machine, tooling::MachineAccess};
 
-use super::{Agent, inbox::Step};
+use super::{Agent, Details, game::Game, inbox::Step};
 use crate::{
     ChartAsset, Seeds,
     events::Notice,
@@ -19,66 +20,70 @@ use crate::{
     subscription::ClipLengths,
 };
 
+/// What [`tick`] has found, which spares [`load`] a look inside each agent.
+#[derive(Resource, Default)]
+pub(crate) struct Ticked {
+    /// When it wrote the agents. One that has another moment has been written since.
+    moment: Tick,
+    unsteady: EntityHashSet,
+}
+
 pub(super) fn seed(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let wants_seed = world.get::<Agent>(entity).is_some_and(|agent| agent.seed.is_none());
+    let wants_seed = world.get::<Agent>(entity).is_some_and(|agent| agent.details.seed.is_none());
     let seeds = world.get_resource_mut::<Seeds>().filter(|_| wants_seed);
-    if let Some(seed) = seeds.map(|mut seeds| seeds.draw()) {
-        world.get_mut::<Agent>(entity).into_iter().for_each(|mut agent| agent.seed = Some(seed));
+    if let Some(seed) = seeds.map(|mut seeds| seeds.draw())
+        && let Some(mut agent) = world.get_mut::<Agent>(entity)
+    {
+        agent.details.seed = Some(seed);
     }
 }
 
 pub(crate) fn load(
     assets: Res<Assets<ChartAsset>>,
+    ticked: Res<Ticked>,
     mut seeds: ResMut<Seeds>,
-    mut agents: Query<(&mut Agent, Option<Ref<ClipLengths>>)>,
+    mut agents: Query<(Entity, &mut Agent, Option<Ref<ClipLengths>>)>,
 ) {
-    // Most agents share their chart with the one before, and it is looked up once for them.
-    let mut current = None;
-    for (mut agent, lengths) in &mut agents {
-        let mark = agent.subscription.mark();
-        if mark.is_some() && mark == current && lengths.as_ref().is_none_or(|it| !it.is_changed()) {
-            continue;
+    let (has_new_charts, Ticked { moment, unsteady }) = (assets.is_changed(), &*ticked);
+    agents.iter_mut().for_each(|(entity, mut agent, lengths)| {
+        if has_new_charts
+            || agent.last_changed() != *moment
+            || unsteady.contains(&entity)
+            || lengths.as_ref().is_some_and(DetectChanges::is_changed)
+        {
+            agent.follow_chart(&assets, lengths, &mut seeds);
         }
-        let chart = agent.subscription.poll(&assets, lengths);
-        current = agent.subscription.mark();
-        let Some(chart) = chart else { continue };
-        if agent.machine.is_some() {
-            agent.next_chart = Some(chart);
-            agent.held.push_back(Step::AwaitChart);
-        } else {
-            let seed = agent.seed.unwrap_or_else(|| seeds.draw());
-            agent.own_chart = Some(Arc::clone(&chart));
-            agent.machine = Some(Machine::with_seed(chart, seed));
-            agent.release();
-        }
-    }
+    });
 }
 
 pub(crate) fn tick(
-    time: Res<Time>,
+    (time, assets, now): (Res<Time>, Res<Assets<ChartAsset>>, SystemChangeTick),
+    mut ticked: ResMut<Ticked>,
     mut agents: Query<(Entity, &mut Agent)>,
     mut post: Post,
     mut log: Local<Log>,
     mut notices: Local<Vec<(Option<u64>, Entity, Notice)>>,
 ) {
     log.next_frame();
-    let (dt, mut jumpers) = (time.delta(), Vec::new());
-    for (entity, agent) in &mut agents {
-        let agent = agent.into_inner();
-        let seed = agent.seed;
+    let (dt, steady, mut jumpers) = (time.delta(), Some(assets.last_changed()), Vec::new());
+    ticked.moment = now.this_run();
+    ticked.unsteady.clear();
+    // Behind a pointer, the rare part does not keep the usual one from being inlined.
+    let wake: &mut dyn FnMut(Entity, &mut Agent) = &mut |entity, agent| {
+        ticked.unsteady.extend((agent.steady_since != steady).then_some(entity));
+        let seed = agent.details.seed;
         let send = &mut |notice| notices.push((seed, entity, notice));
-        agent.running.clear();
-        if !agent.held.is_empty() && agent.catch_up(entity, send, &mut log) {
-            jumpers.push(entity);
+        jumpers.extend(agent.tick(entity, dt, send, &mut log).then_some(entity));
+    };
+    agents.iter_mut().for_each(|(entity, agent)| {
+        let agent = agent.into_inner();
+        let machine = agent.machine.as_mut().filter(|_| agent.steady_since == steady);
+        if !machine.is_some_and(|it| it.sleep_through(dt)) {
+            wake(entity, agent);
         }
-        agent.run(entity, send, |machine, game| {
-            if let Err(error) = machine.tick(dt, game) {
-                log.error(format_args!("agent {entity}"), Err::<(), _>(error));
-            }
-        });
-    }
+    });
     // A query's order is another after a rollback, and on another player's computer.
-    notices.sort_by_key(|(seed, ..)| *seed);
+    notices.sort_by_cached_key(|(seed, ..)| *seed);
     notices.drain(..).for_each(|(_, entity, notice)| post.send(entity, notice));
     jumpers.into_iter().for_each(|entity| post.mark_anew(entity));
 }
@@ -99,6 +104,47 @@ pub(super) fn stop(mut world: DeferredWorld, HookContext { entity, .. }: HookCon
 }
 
 impl Agent {
+    /// Takes on its chart, if that has loaded or changed.
+    #[inline(never)]
+    fn follow_chart(
+        &mut self,
+        assets: &Res<Assets<ChartAsset>>,
+        lengths: Option<Ref<ClipLengths>>,
+        seeds: &mut Seeds,
+    ) {
+        match self.details.subscription.poll(assets, lengths) {
+            Some(chart) if self.machine.is_some() => {
+                self.details.next_chart = Some(chart);
+                self.hold([Step::AwaitChart]);
+            }
+            Some(chart) => {
+                let seed = self.details.seed.unwrap_or_else(|| seeds.draw());
+                self.details.own_chart = Some(Arc::clone(&chart));
+                self.machine = Some(Machine::with_seed(chart, seed));
+                self.release();
+            }
+            None => {}
+        }
+        let is_steady = !self.holds_back() && !self.details.subscription.is_waiting();
+        self.steady_since = is_steady.then(|| assets.last_changed());
+    }
+
+    /// Returns whether it has taken on a save or another chart.
+    fn tick(
+        &mut self,
+        entity: Entity,
+        dt: Duration,
+        send: &mut dyn FnMut(Notice),
+        log: &mut Log,
+    ) -> bool {
+        self.details.running.clear();
+        let has_jumped = self.holds_back() && self.catch_up(entity, send, log);
+        self.run(entity, send, |machine, game| {
+            log.error(format_args!("agent {entity}"), machine.tick(dt, game))
+        });
+        has_jumped
+    }
+
     /// Carries out the loads and the changes of chart that are due, and the orders before them.
     /// Returns whether there were any.
     #[cold]
@@ -110,13 +156,13 @@ impl Agent {
             self.next_jump()
         } {
             has_jumped = true;
-            let next_chart = self.next_chart.clone();
+            let next_chart = self.details.next_chart.clone();
             self.run(entity, send, |machine, game| match (&step, next_chart) {
                 (Step::Load(save), _) => log.losses(who, machine.load(save, game)),
                 (_, Some(chart)) => log.losses(who, machine.reload(chart, game)),
                 _ => {}
             });
-            self.next_chart.take_if(|_| matches!(step, Step::AwaitChart));
+            self.details.next_chart.take_if(|_| matches!(step, Step::AwaitChart));
         }
         has_jumped
     }
@@ -124,7 +170,7 @@ impl Agent {
     /// A copy of the machine, as its next tick will find it.
     #[cfg(feature = "animation")]
     pub(crate) fn next_machine(&self) -> Option<Machine> {
-        if self.held.is_empty() {
+        if !self.holds_back() {
             return self.machine.clone();
         }
         let mut copy = self.clone();
@@ -140,83 +186,9 @@ impl Agent {
         send: &mut dyn FnMut(Notice),
         call: impl FnOnce(&mut Machine, &mut Game) -> T,
     ) {
-        let Self { machine: Some(machine), own_chart: Some(chart), next_chart, running, .. } = self
-        else {
-            return;
-        };
-        call(machine, &mut Game { entity, chart, next_chart, running, send });
-    }
-}
-
-/// The world, as one agent's machine sees it.
-pub(crate) struct Game<'a> {
-    entity: Entity,
-    chart: &'a mut Arc<Chart>,
-    next_chart: &'a Option<Arc<Chart>>,
-    running: &'a mut Vec<TaskId>,
-    send: &'a mut dyn FnMut(Notice),
-}
-
-impl Game<'_> {
-    fn report(&mut self, what: What, cx: &Cx) {
-        Notice::new(self.entity, what, cx.task_run(), cx.args(), self.chart).map(&mut self.send);
-    }
-}
-
-impl Host for Game<'_> {
-    fn enter(&mut self, cx: &mut Cx) {
-        self.report(What::Entered(cx.state()), cx);
-    }
-
-    fn exit(&mut self, cx: &mut Cx) {
-        self.report(What::Exited(cx.state()), cx);
-    }
-
-    fn suspend(&mut self, cx: &mut Cx) {
-        self.report(What::Suspended(cx.state()), cx);
-    }
-
-    fn resume(&mut self, cx: &mut Cx) {
-        self.report(What::Resumed(cx.state()), cx);
-    }
-
-    fn loaded(&mut self, cx: &mut Cx) {
-        self.report(What::Loaded(cx.state()), cx);
-    }
-
-    fn unloaded(&mut self, cx: &mut Cx) {
-        self.report(What::Unloaded(cx.state()), cx);
-    }
-
-    fn action(&mut self, action: Named<ActionId>, cx: &mut Cx) {
-        self.report(What::Action(action), cx);
-    }
-
-    fn start_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.report(What::TaskStarted(task), cx);
-    }
-
-    fn tick_task(&mut self, task: Named<TaskId>, _: &mut Cx) -> TaskStatus {
-        self.running.push(task.id());
-        TaskStatus::Running
-    }
-
-    fn abort_task(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        if let Some(position) = self.running.iter().position(|&running| running == task.id()) {
-            self.running.swap_remove(position);
+        let Details { own_chart, next_chart, running, .. } = &mut *self.details;
+        if let Some((machine, chart)) = self.machine.as_mut().zip(own_chart.as_mut()) {
+            call(machine, &mut Game { entity, chart, next_chart, running, send });
         }
-        self.report(What::TaskAborted(task), cx);
-    }
-
-    fn task_loaded(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.report(What::TaskLoaded(task), cx);
-    }
-
-    fn task_unloaded(&mut self, task: Named<TaskId>, cx: &mut Cx) {
-        self.report(What::TaskUnloaded(task), cx);
-    }
-
-    fn reloaded(&mut self, _: &Chart) {
-        self.next_chart.iter().for_each(|chart| *self.chart = Arc::clone(chart));
     }
 }

@@ -9,7 +9,7 @@ use demeanor::{
 };
 
 use super::seats::{Unseated, unseat};
-use crate::{mailbox::Mailbox, orders};
+use crate::orders;
 
 /// Gives an entity an agent in a crowd, for as long as it has this component.
 ///
@@ -19,7 +19,7 @@ use crate::{mailbox::Mailbox, orders};
 /// Its markers follow the crowd's `load` and `restore`, and it gets a new agent if they leave it
 /// without one. While it is `Disabled`, its agent's time stands still.
 #[derive(Component, Clone)]
-#[require(Unseated, Mailbox)]
+#[require(Unseated)]
 #[component(on_discard = unseat, clone_behavior = Ignore)]
 pub struct Member {
     pub(crate) crowd: Entity,

@@ -138,6 +138,13 @@ states:
   rush:";
 
 #[test]
+fn an_agent_can_be_despawned_in_a_world_without_the_plugin() {
+    let mut world = World::new();
+    let enemy = world.spawn(Agent::new(default())).id();
+    assert!(world.despawn(enemy));
+}
+
+#[test]
 fn waiting_orders_and_answers_are_saved() {
     let mut app = app();
     let first = spawn(&mut app, SENTRY);

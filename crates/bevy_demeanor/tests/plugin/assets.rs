@@ -1,6 +1,6 @@
 use std::fs;
 
-use bevy::{asset::AssetLoadFailedEvent, prelude::*};
+use bevy::{asset::AssetLoadFailedEvent, ecs::entity_disabling::Disabled, prelude::*};
 use bevy_demeanor::{demeanor::Value, prelude::*};
 
 use crate::{Distance, Log, Rushing, log_after, observed, support::*};
@@ -126,4 +126,34 @@ fn what_is_asked_after_a_change_of_chart_waits_for_it() {
     let late = ChartAsset::parse("late.yaml", "states: { rest: , rush: }").unwrap();
     app.world_mut().resource_mut::<Assets<ChartAsset>>().insert(&new, late).unwrap();
     assert_eq!(log_after(&mut app, 1), "-rest +rush*");
+}
+
+#[test]
+fn an_agent_that_was_disabled_during_an_edit_gets_the_new_chart() {
+    let mut app = crate::app();
+    let handle = chart(&mut app, "states: { old: }");
+    let enemy = app.world_mut().spawn(Agent::new(handle.clone())).id();
+    assert_eq!(log_after(&mut app, 3), "+old");
+
+    app.world_mut().entity_mut(enemy).insert(Disabled);
+    let edited = ChartAsset::parse("test.yaml", "states: { new: }").unwrap();
+    app.world_mut().resource_mut::<Assets<ChartAsset>>().insert(&handle, edited).unwrap();
+    assert_eq!(log_after(&mut app, 3), "");
+
+    // It comes back after the charts were looked at, and before the tick.
+    let enable = move |mut commands: Commands| _ = commands.entity(enemy).remove::<Disabled>();
+    app.add_systems(Update, enable.in_set(DemeanorSystems::Feed));
+    assert_eq!(log_after(&mut app, 2), "-old +new");
+}
+
+#[test]
+fn a_chart_that_is_set_just_before_a_tick_is_taken_on_in_the_next_frame() {
+    let mut app = crate::app();
+    let [old, new] = ["states: { old: }", "states: { new: }"].map(|it| chart(&mut app, it));
+    app.world_mut().spawn(Agent::new(old));
+    assert_eq!(log_after(&mut app, 3), "+old");
+
+    let swap = move |mut agent: Single<&mut Agent>| agent.set_chart(new.clone());
+    app.add_systems(Update, swap.run_if(run_once).in_set(DemeanorSystems::Feed));
+    assert_eq!(log_after(&mut app, 2), "-old +new");
 }

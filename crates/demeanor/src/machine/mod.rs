@@ -106,6 +106,13 @@ impl Machine {
         self.call(Call::Tick(dt), host).map(drop)
     }
 
+    #[inline(always)]
+    pub(crate) fn sleep_through(&mut self, dt: Duration) -> bool {
+        self.chores.is_none()
+            && step::tick_length(&self.chart, self.agent.now, dt)
+                .is_ok_and(|dt| self.agent.sleep_through(&self.chart, dt))
+    }
+
     /// Runs the active states' `fixed_update`, for physics. Only [`tick`](Self::tick) moves the clock.
     pub fn fixed_update(&mut self, dt: impl Seconds, host: &mut impl Host) -> Result<()> {
         let dt = step::tick_length(&self.chart, 0, dt)?;
@@ -282,6 +289,7 @@ impl Machine {
     }
 
     /// The chart that it runs.
+    #[inline]
     pub fn chart(&self) -> &Arc<Chart> {
         &self.chart
     }

@@ -1,6 +1,6 @@
 //! What bindings and tools may do that a game may not.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use crate::{
     agent_id::AgentId,
@@ -91,6 +91,9 @@ pub trait MachineAccess {
     /// Carries out every order, and returns the mistakes in them together.
     fn carry_out_orders(&mut self, host: &mut impl Host) -> Result<()>;
 
+    /// Stands for a tick, if nothing would happen in that but `update` hooks. Returns whether it did.
+    fn sleep_through(&mut self, dt: Duration) -> bool;
+
     /// What happened since the last take. The first starts the tracing.
     fn take_trace(&mut self) -> Trace;
 
@@ -127,6 +130,11 @@ impl MachineAccess for Machine {
 
     fn carry_out_orders(&mut self, host: &mut impl Host) -> Result<()> {
         self.carry_out_waiting_orders(host)
+    }
+
+    #[inline(always)]
+    fn sleep_through(&mut self, dt: Duration) -> bool {
+        self.sleep_through(dt)
     }
 
     fn take_trace(&mut self) -> Trace {

@@ -1,8 +1,8 @@
 //! What holds for every chart.
 
-use std::time::Duration;
+use std::{cell::Cell, time::Duration};
 
-use demeanor::{Chart, EventDef, Machine, Place, StateDef};
+use demeanor::{Chart, EventDef, Machine, Place, StateDef, tooling::MachineAccess};
 use demeanor_formats::{Format, Source};
 use fastrand::Rng;
 
@@ -108,6 +108,19 @@ fn splitting_a_tick_changes_nothing() {
         }
         machine.tick(left, game)
     });
+}
+
+#[test]
+fn sleeping_through_a_tick_changes_nothing() {
+    let slept = Cell::new(0);
+    assert_same_runs(true, |_, input, machine, game| match *input {
+        Input::Tick(dt) if machine.sleep_through(dt) => {
+            slept.update(|it| it + 1);
+            Ok(())
+        }
+        _ => input.apply(machine, game),
+    });
+    assert!(slept.get() > 100, "only {slept:?} ticks were slept through");
 }
 
 #[test]

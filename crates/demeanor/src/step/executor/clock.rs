@@ -8,6 +8,7 @@ use crate::{
     error::{Diagnostic, Error, ErrorKind, Result},
     limits,
     step::{
+        agent::Agent,
         animation::marks,
         behaviour::{TreeRun, TreeView},
         cx::{Cause, Cx},
@@ -32,6 +33,20 @@ pub(crate) fn tick_length(chart: &Chart, now: Nanos, dt: impl Seconds) -> Result
         dt = time::snap_tick(dt, frame);
     }
     if (dt as u64) < (NEVER - now) as u64 { Ok(dt) } else { Err(invalid()) }
+}
+
+impl Agent {
+    /// Moves the clock if that is all that a tick would do beside `update` hooks. Returns whether it did.
+    #[inline(always)]
+    pub fn sleep_through(&mut self, chart: &Chart, dt: Nanos) -> bool {
+        let (uses, end) = (&chart.uses, self.now + dt);
+        let is_at_rest = self.is_whole && self.rest.is_settled() && end < self.rest.until();
+        let can_sleep = is_at_rest && !(uses.clock | uses.trees | uses.next_frame);
+        if can_sleep {
+            self.now = end;
+        }
+        can_sleep
+    }
 }
 
 impl<H: Host> Executor<'_, H> {
