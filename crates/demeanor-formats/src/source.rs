@@ -21,6 +21,8 @@ pub struct Source {
     pub(crate) encoding: Option<String>,
     /// The files that it extends or includes, once it has been read as a chart.
     pub(crate) linked: Arc<Mutex<Vec<Source>>>,
+    /// The files that its clips came from, once it has been read as an Animator controller.
+    pub(crate) clip_files: Arc<Mutex<Vec<PathBuf>>>,
 }
 
 impl Source {
@@ -29,8 +31,8 @@ impl Source {
         // DOS tools end a file with Ctrl-Z.
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         let text = composed(text).replace("\r\n", "\n").replace('\r', "\n").into();
-        let (path, sheet, warnings, encoding, linked) = Default::default();
-        Self { name: name.into(), text, path, sheet, warnings, encoding, linked }
+        let (path, sheet, warnings, encoding, linked, clip_files) = Default::default();
+        Self { name: name.into(), text, path, sheet, warnings, encoding, linked, clip_files }
     }
 
     /// The name that errors call it by.
@@ -49,9 +51,16 @@ impl Source {
     }
 
     /// Itself, and then each file that it extended or included when it was last read as a chart,
-    /// even if that failed. These are the files to watch, and [`Place::file`] counts them.
+    /// even if that failed. [`Place::file`] counts them.
     pub fn files(&self) -> Vec<Self> {
         [self.clone()].into_iter().chain(self.linked().iter().cloned()).collect()
+    }
+
+    /// The files on disk to watch: its [`files`](Self::files), and an Animator controller's clips.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let with_clips =
+            |file: Self| file.path.clone().into_iter().chain(file.clip_files().clone());
+        self.files().into_iter().flat_map(with_clips).collect()
     }
 
     /// The one of its [`files`](Self::files) that a place is in.
@@ -63,6 +72,10 @@ impl Source {
 
     pub(crate) fn linked(&self) -> MutexGuard<'_, Vec<Self>> {
         self.linked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn clip_files(&self) -> MutexGuard<'_, Vec<PathBuf>> {
+        self.clip_files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A report of problems in its files, each with its line or the name of its cell.

@@ -438,6 +438,20 @@ ModelImporter:
     );
     machine.tick(1.0, &mut calls).unwrap();
     assert!(calls.0.is_empty(), "a clip without weight has no events");
+    let variant = Source::open(write("Logic/Squire.yaml", "extends: Hero.controller")).unwrap();
+    variant.def(Format::Yaml).unwrap();
+    let watched = variant.paths().into_iter().map(|it| it.file_name().unwrap().to_owned());
+    assert_eq!(
+        watched.collect::<Vec<_>>(),
+        [
+            "Squire.yaml",
+            "Hero.controller",
+            "Hero.FBX",
+            "Hero.FBX.meta",
+            "Walk.anim",
+            "Walk.anim.meta"
+        ]
+    );
     machine.set("A/speed", 1.0).unwrap();
     machine.tick(0.5, &mut calls).unwrap();
     assert_eq!(

@@ -68,8 +68,8 @@ impl ChartFile {
     pub fn embed(&self, input: &Input) -> TokenStream {
         let Self { source, def, models, has_clip_lengths, .. } = self;
         let bytes = postcard::to_allocvec(def).expect("a definition has only lists and text");
-        let (bytes, files) = (Literal::byte_string(&bytes), source.files());
-        let watched = files.iter().filter_map(Source::path).map(include);
+        let (bytes, paths) = (Literal::byte_string(&bytes), source.paths());
+        let watched = paths.iter().map(|it| include(it));
         let lengths =
             has_clip_lengths.then(|| quote!(impl ::demeanor_typed::HasClipLengths for Types {}));
         let warnings = self.warnings(input);

@@ -1,6 +1,6 @@
 //! The clips that a controller plays, and the actions of their events.
 
-use std::{collections::HashMap, path::Path};
+use std::collections::{BTreeSet, HashMap};
 
 use demeanor::ClipDef;
 
@@ -10,6 +10,7 @@ use super::{
     names::{Namer, is_word},
     objects::{Objects, Reference},
 };
+use crate::Source;
 
 /// What an override controller plays in place of its base's clips.
 pub(super) type Overrides = HashMap<Reference, Reference>;
@@ -28,12 +29,16 @@ pub(super) struct Library {
 }
 
 impl Library {
-    /// `path` is where the file lies.
-    pub fn new(objects: &Objects, overrides: Overrides, path: Option<&Path>) -> Self {
+    /// It notes in `source` which files it has read.
+    pub fn new(objects: &Objects, overrides: Overrides, source: &Source) -> Self {
         let mut guids = objects.guids();
         guids.extend(overrides.values().filter_map(|it| it.guid.as_deref()));
-        let files = assets::find(path, guids, assets::CLIPS).into_iter();
-        let assets: HashMap<_, _> = files.map(|(guid, path)| (guid, Asset::read(&path))).collect();
+        let files = assets::find(source.path(), guids, assets::CLIPS);
+        let with_meta = files.values().flat_map(|it| [it.clone(), it.with_added_extension("meta")]);
+        *source.clip_files() =
+            BTreeSet::from_iter(with_meta).into_iter().filter(|it| it.is_file()).collect();
+        let assets: HashMap<_, _> =
+            files.into_iter().map(|(guid, path)| (guid, Asset::read(&path))).collect();
         let inner: HashMap<_, _> =
             objects.all_of(CLIP).map(|it| (it.id, Clip::of(&it.name(), &it))).collect();
         let mut arguments: HashMap<String, [bool; 3]> = HashMap::new();

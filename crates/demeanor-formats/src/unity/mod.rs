@@ -13,7 +13,7 @@ mod params;
 mod timing;
 mod transition;
 
-use std::{collections::HashSet, path::Path};
+use std::collections::HashSet;
 
 use demeanor::{ChartDef, Diagnostic, Place, StateDef, def::Text, tooling::move_to_file};
 use library::{Library, Overrides};
@@ -47,7 +47,7 @@ pub(crate) fn read(source: &Source) -> Result<ChartDef, FileError> {
     let objects = Objects::split(source.text()).map_err(refuse)?;
     let variant = objects.first_of(OVERRIDE_CONTROLLER).map_err(refuse)?;
     let Some(variant) = variant.filter(|_| !objects.has_kind("AnimatorController")) else {
-        return read_controller(objects, Overrides::new(), source.path()).map_err(refuse);
+        return read_controller(objects, Overrides::new(), source).map_err(refuse);
     };
     let guid = variant.reference("m_Controller").and_then(|it| it.guid);
     let found = assets::find(source.path(), HashSet::from_iter(guid.as_deref()), &["controller"])
@@ -64,18 +64,18 @@ pub(crate) fn read(source: &Source) -> Result<ChartDef, FileError> {
         .list("m_Clips")
         .filter_map(|it| it.reference("m_OriginalClip").zip(it.reference("m_OverrideClip")));
     let def = Objects::split(base.text())
-        .and_then(|objects| read_controller(objects, pairs.collect(), source.path()));
+        .and_then(|objects| read_controller(objects, pairs.collect(), source));
     let mut def = def.map_err(|problem| base.error([problem]))?;
     move_to_file(&mut def, source.linked().len() as u16, "");
     def.name = Some(variant.name()).filter(|name| !name.is_empty());
     Ok(def)
 }
 
-/// `path` is where to look for its clips from.
+/// Its clips are looked for around `source`.
 fn read_controller(
     objects: Objects,
     overrides: Overrides,
-    path: Option<&Path>,
+    source: &Source,
 ) -> Result<ChartDef, Diagnostic> {
     let controller = objects.first_of(CONTROLLER)?.ok_or_else(|| {
         Diagnostic::new("the file holds no Animator controller")
@@ -85,7 +85,7 @@ fn read_controller(
         let help = "open it in Unity 5 or later, and save the project again";
         return Err(controller.problem("this controller is in the format of Unity 4").help(help));
     }
-    let library = Library::new(&objects, overrides, path);
+    let library = Library::new(&objects, overrides, source);
     let (params, notes, states, exit_events, has_lost_a_reader) = Default::default();
     let mut reader =
         Reader { objects, library, params, notes, states, exit_events, has_lost_a_reader };

@@ -133,7 +133,7 @@ impl Opening {
         let models = written.iter().flat_map(|def| def.models().unwrap_or_default());
         *others = models.map(|it| self.path.with_file_name("").join(it.as_str())).collect();
         let models = others.iter().map(stamp_of).collect();
-        others.extend(source.files()[1..].iter().filter_map(|it| Some(it.path()?.to_owned())));
+        others.extend(source.paths().into_iter().skip(1));
         let def = def?;
         let chart = Chart::new(def.clone()).map_err(|error| source.refusal(&error))?;
         Ok(Loaded {
