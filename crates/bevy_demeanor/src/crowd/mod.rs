@@ -26,7 +26,7 @@ use crate::{
 ///
 /// Its agents need no entities. One that has an entity, through [`Member`], gets all that
 /// an [`Agent`](crate::Agent) has.
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[component(on_insert = seed, on_discard = seats::disband, clone_behavior = Ignore)]
 pub struct AgentCrowd {
     subscription: Subscription,
@@ -34,8 +34,7 @@ pub struct AgentCrowd {
     crowd: Option<Crowd>,
     /// By each agent's index.
     members: Vec<Option<(AgentId, Entity)>>,
-    /// How far the members have been told of the happenings.
-    happenings_seen: u64,
+
     /// How many of the crowd's loads, reloads and restores the members have followed.
     jumps_seen: u64,
 }
@@ -44,8 +43,8 @@ impl AgentCrowd {
     /// A crowd that comes to be once its chart has loaded.
     pub fn new(chart: Handle<ChartAsset>) -> Self {
         let subscription = Subscription::new(chart);
-        let (seed, crowd, members, happenings_seen, jumps_seen) = Default::default();
-        Self { subscription, seed, crowd, members, happenings_seen, jumps_seen }
+        let (seed, crowd, members, jumps_seen) = Default::default();
+        Self { subscription, seed, crowd, members, jumps_seen }
     }
 
     /// Seeds its agents' random choices, in place of [`Seeds`].
@@ -85,24 +84,15 @@ impl AgentCrowd {
 
     /// Passes on what members did. What other agents did stays unread, for the game.
     fn tell_members(&mut self, mut send: impl FnMut(Entity, Notice)) {
-        let Self { crowd: Some(crowd), members, happenings_seen, .. } = self else { return };
+        let Self { crowd: Some(crowd), members, .. } = self else { return };
         let (journal, chart) = crowd.journal_mut();
-        journal.claim(chart, happenings_seen, |it, chart| {
+        journal.claim(chart, |it, chart| {
             let seat = members.get(it.agent.index()).copied().flatten();
             let Some((_, entity)) = seat.filter(|(id, _)| *id == it.agent) else { return false };
             Notice::new(entity, it.what, it.run, it.args, chart)
                 .map(|notice| send(entity, notice))
                 .is_some()
         });
-    }
-}
-
-impl Clone for AgentCrowd {
-    fn clone(&self) -> Self {
-        let Self { subscription, crowd, members, .. } = self;
-        let (subscription, crowd, members) = (subscription.clone(), crowd.clone(), members.clone());
-        // The copy's happenings are those that nobody has read, counted from the start.
-        Self { subscription, crowd, members, happenings_seen: 0, ..*self }
     }
 }
 

@@ -110,3 +110,20 @@ fn guard_and_task_systems_serve_members() {
     app.world_mut().entity_mut(soldier).insert(Distance(1.0));
     assert_eq!(log_after(&mut app, 2), "-wait +go >walk arrive");
 }
+
+#[test]
+fn observers_hear_what_the_game_has_already_read_from_the_crowd() {
+    let mut app = app();
+    let (army, soldier) = army_of_one(&mut app, ENEMY);
+    assert_eq!(log_after(&mut app, 2), "+idle");
+    let id = app.world().get::<Member>(soldier).unwrap().id().unwrap();
+
+    let crowd = crowd(&mut app, army);
+    let read = |crowd: &Crowd| crowd.happenings().count();
+    crowd.send(id, "alarm").unwrap();
+    assert_eq!(read(crowd), 3);
+    crowd.goto(id, "rest").unwrap();
+    assert_eq!(read(crowd), 2);
+    assert_eq!(log_after(&mut app, 1), "-idle +rush* shout* -rush* +rest");
+    assert_eq!(read(self::crowd(&mut app, army)), 0);
+}

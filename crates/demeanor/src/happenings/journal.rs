@@ -19,6 +19,10 @@ pub struct Journal<X = ()> {
     pub(super) args: Vec<ArgBits>,
     /// How many at the front have been read. Reading takes a shared reference.
     read: AtomicUsize,
+    /// How many of those a call would have dropped, had they been offered to the binding.
+    kept_for_binding: usize,
+    /// What `added` was at the latest [`claim`](Self::claim), if there is a binding.
+    offered: Option<u64>,
     /// The entries of the latest tick, with those of the calls that led up to it.
     latest_tick: Range<usize>,
     /// Whether any of those may be claimed.
@@ -67,12 +71,15 @@ impl<X: Copy> Journal<X> {
     /// Starts a call, and drops what has been read. Past `bound`, it drops unread entries too.
     #[inline]
     pub fn open(&mut self, bound: usize) {
-        let read = std::mem::take(self.read.get_mut());
-        self.remove_first(read);
+        let is_flooded = |it: &Self| it.entries.len() - it.latest_tick.end > 2 * bound;
+        let seen = self.offered.filter(|_| !is_flooded(self));
+        let offered = seen.map_or(usize::MAX, |seen| self.first_new(seen));
+        self.kept_for_binding = *self.read.get_mut();
+        self.remove_first(self.kept_for_binding.min(offered));
         self.tidy_args();
         // Without ticks, nothing else would ever limit these.
-        let since_tick = self.latest_tick.end..self.entries.len();
-        if since_tick.len() > 2 * bound {
+        if is_flooded(self) {
+            let since_tick = self.latest_tick.end..self.entries.len();
             let excess = self.entries.drain(since_tick.start..since_tick.end - bound);
             self.dropped += excess.filter(|entry| !entry.is_claimed).count() as u64;
         }
@@ -107,6 +114,8 @@ impl<X: Copy> Journal<X> {
     #[inline]
     fn remove_first(&mut self, count: usize) {
         self.entries.drain(..count);
+        self.kept_for_binding = self.kept_for_binding.saturating_sub(count);
+        *self.read.get_mut() = self.kept_for_binding;
         let Range { start, end } = self.latest_tick;
         self.latest_tick = start.saturating_sub(count)..end.saturating_sub(count);
         if self.entries.is_empty() {
@@ -147,8 +156,8 @@ impl<X: Copy> Journal<X> {
     /// Every happening. Those that the iterator gives are marked as read.
     #[inline]
     pub fn read<'a>(&'a self, current: &'a Chart) -> impl ExactSizeIterator<Item = Happening<'a>> {
-        let mut mark = Mark { read: &self.read, count: 0 };
-        self.entries.iter().map(move |entry| {
+        let mut mark = Mark { read: &self.read, count: self.kept_for_binding };
+        self.entries.range(self.kept_for_binding..).map(move |entry| {
             mark.advance();
             self.happening(entry, current)
         })
@@ -160,17 +169,18 @@ impl<X: Copy> Journal<X> {
         current: &'a Chart,
         seen: &mut u64,
     ) -> impl Iterator<Item = Happening<'a>> + use<'a, X> {
-        let entries = self.entries.range(self.first_new(seen)..);
+        let entries = self.entries.range(self.first_new(std::mem::replace(seen, self.added))..);
         entries.map(move |entry| self.happening(entry, current))
     }
 
-    /// Offers the [`news`](Self::news) to a binding, which returns whether it has told the game.
+    /// Offers what is new to a binding, which returns whether it has told the game. From the first
+    /// call on, an entry stays until it has been offered, even if the game has read it.
     pub fn claim(
         &mut self,
         current: &Arc<Chart>,
-        seen: &mut u64,
         mut tell: impl FnMut(Happening, &Arc<Chart>) -> bool,
     ) {
+        let seen = self.offered.replace(self.added).unwrap_or(0);
         for position in self.first_new(seen)..self.entries.len() {
             let entry = &mut self.entries[position];
             let chart = self.retired.iter().find(|it| it.tag == entry.chart).unwrap_or(current);
@@ -179,8 +189,9 @@ impl<X: Copy> Journal<X> {
         }
     }
 
-    fn first_new(&self, seen: &mut u64) -> usize {
-        let count = self.added.wrapping_sub(std::mem::replace(seen, self.added));
+    #[inline]
+    fn first_new(&self, seen: u64) -> usize {
+        let count = self.added.wrapping_sub(seen);
         self.entries.len().saturating_sub(count.try_into().unwrap_or(usize::MAX))
     }
 
@@ -209,7 +220,8 @@ impl<X: Copy> Journal<X> {
 
     /// Makes the entries count as new, unread, and from a call that leads up to the next tick.
     pub(super) fn start_over(&mut self) {
-        (*self.read.get_mut(), self.latest_tick, self.has_claims) = (0, 0..0, false);
+        (*self.read.get_mut(), self.kept_for_binding) = (0, 0);
+        (self.latest_tick, self.has_claims) = (0..0, false);
         self.added += self.entries.len() as u64;
     }
 }
