@@ -57,7 +57,9 @@ fn is_harmless(command: &Command, chart: &demeanor::Chart) -> bool {
         Command::Save(Some(_))
         | Command::Load { contents: Some(Contents::File(_)), .. }
         | Command::Reload(Contents::File(_)) => false,
-        Command::Wait(length) => !chart.duration(length).is_ok_and(|it| it.as_secs() >= 100),
+        Command::Tick(length) | Command::Wait(length) => {
+            !chart.duration(length).is_ok_and(|it| it.as_secs() >= 100)
+        }
         _ => true,
     }
 }
