@@ -32,17 +32,21 @@ impl Mailboxes {
         self.0.get(&entity)?.notices.front()
     }
 
-    /// With the next notice, it returns whether the markers have to be checked after that.
-    fn pop(&mut self, entity: Entity, takes_off_markers: bool) -> Option<(Notice, bool)> {
-        let mailbox = self.0.get_mut(&entity)?;
-        let notice = mailbox.notices.pop_front()?;
-        // Another active state may need a marker that this one takes off.
-        mailbox.has_stale_markers |= takes_off_markers;
-        let is_due = mailbox.notices.is_empty() && self.0.remove(&entity)?.has_stale_markers;
+    fn pop(&mut self, entity: Entity) -> Option<Notice> {
+        self.0.get_mut(&entity)?.notices.pop_front()
+    }
+
+    fn note_stale_markers(&mut self, entity: Entity) {
+        self.0.entry(entity).and_modify(|it| it.has_stale_markers = true);
+    }
+
+    /// Takes an entity's mailbox away if it is empty.
+    fn take_if_empty(&mut self, entity: Entity) -> Option<Mailbox> {
+        let mailbox = if self.next(entity).is_none() { self.0.remove(&entity) } else { None };
         if self.0.is_empty() {
             self.0.shrink_to(USUAL_MAILBOXES);
         }
-        Some((notice, is_due))
+        mailbox
     }
 }
 
@@ -70,7 +74,9 @@ impl Post<'_, '_> {
 
 /// Like [`Post::send`], from inside a component's hook.
 pub(crate) fn send(world: &mut DeferredWorld, entity: Entity, notice: Notice) {
-    if let Some(mut mailboxes) = world.get_resource_mut::<Mailboxes>() {
+    if world.get_entity(entity).is_ok()
+        && let Some(mut mailboxes) = world.get_resource_mut::<Mailboxes>()
+    {
         mailboxes.push(entity, notice);
         world.commands().queue(deliver_one(entity));
     }
@@ -78,8 +84,7 @@ pub(crate) fn send(world: &mut DeferredWorld, entity: Entity, notice: Notice) {
 
 /// Tells all at once, for an entity that is about to lose its agent.
 pub(crate) fn deliver_all(world: &mut DeferredWorld, entity: Entity) {
-    while let Some((notice, _)) =
-        world.get_resource_mut::<Mailboxes>().and_then(|mut it| it.pop(entity, false))
+    while let Some(notice) = world.get_resource_mut::<Mailboxes>().and_then(|mut it| it.pop(entity))
     {
         notice.trigger(world);
     }
@@ -105,10 +110,15 @@ fn deliver_one(entity: Entity) -> impl FnOnce(&mut World) + Send {
             _ => Default::default(),
         };
         on.iter().for_each(|switch| switch(world, entity, true));
-        let next = world.resource_mut::<Mailboxes>().pop(entity, !off.is_empty());
-        let Some((notice, is_due)) = next.filter(|_| world.get_entity(entity).is_ok()) else {
-            return;
-        };
+        let is_alive = world.get_entity(entity).is_ok();
+        let mut mailboxes = world.resource_mut::<Mailboxes>();
+        let notice = mailboxes.pop(entity);
+        if !off.is_empty() {
+            // Another active state may need a marker that this one takes off.
+            mailboxes.note_stale_markers(entity);
+        }
+        let is_due = mailboxes.take_if_empty(entity).is_some_and(|it| it.has_stale_markers);
+        let (Some(notice), true) = (notice, is_alive) else { return };
         notice.trigger(&mut world.into());
         world.flush();
         off.iter().for_each(|switch| switch(world, entity, false));

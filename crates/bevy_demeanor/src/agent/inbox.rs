@@ -32,15 +32,16 @@ impl Agent {
         })
     }
 
-    pub(super) fn hold(&mut self, steps: impl IntoIterator<Item = Step>) {
-        self.steady_since = None;
-        self.details.held.extend(steps);
+    pub(super) fn hold(&mut self, step: Step) {
+        self.steady_for = None;
+        self.details.held.push_back(step);
     }
 
+    /// Whether anything is held back. For a steady agent, that is known without its details.
     #[inline]
     pub(super) fn holds_back(&self) -> bool {
-        debug_assert!(self.steady_since.is_none() || self.details.held.is_empty());
-        self.steady_since.is_none() && !self.details.held.is_empty()
+        debug_assert!(self.steady_for.is_none() || self.details.held.is_empty());
+        self.steady_for.is_none() && !self.details.held.is_empty()
     }
 
     pub(crate) fn order(&mut self, order: Order) {
@@ -53,7 +54,7 @@ impl Agent {
         });
         let in_machine = waiting.iter_mut().filter(|_| !is_held).flat_map(|it| it.iter_mut().rev());
         match orders::merge(order, count, held.chain(in_machine)) {
-            Some(order) if is_held => self.hold([Step::Order(order)]),
+            Some(order) if is_held => self.hold(Step::Order(order)),
             order => waiting.into_iter().zip(order).for_each(|(orders, it)| orders.push(it)),
         }
     }

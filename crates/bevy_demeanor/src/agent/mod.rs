@@ -30,7 +30,7 @@ pub struct Agent {
     machine: Option<Machine>,
     /// Set while it is *steady*: it waits for no chart, and holds nothing back. It is the last change
     /// of the chart assets that it has looked at, so it is out of date once there is another.
-    steady_since: Option<Tick>,
+    steady_for: Option<Tick>,
     details: Box<Details>,
 }
 
@@ -59,7 +59,7 @@ impl Agent {
             held: VecDeque::new(),
             running: Vec::new(),
         };
-        Self { machine: None, steady_since: None, details: Box::new(details) }
+        Self { machine: None, steady_for: None, details: Box::new(details) }
     }
 
     /// Seeds its random choices, in place of [`Seeds`](crate::Seeds). Agents with the same seed and
@@ -77,8 +77,11 @@ impl Agent {
     /// Swaps in another chart once that has loaded, as a reload does. What is asked after this
     /// waits for it.
     pub fn set_chart(&mut self, chart: Handle<ChartAsset>) {
-        (self.details.subscription, self.details.next_chart) = (Subscription::new(chart), None);
-        self.hold(self.machine.is_some().then_some(Step::AwaitChart));
+        self.details.subscription = Subscription::new(chart);
+        (self.details.next_chart, self.steady_for) = (None, None);
+        if self.machine.is_some() {
+            self.hold(Step::AwaitChart);
+        }
     }
 
     /// The machine, for its states, parameters, clips, saves and explanations. It is `None` until
@@ -135,7 +138,7 @@ impl Agent {
     /// Takes on a [`save`](Self::save). The markers follow. Observers hear
     /// [`Unloaded`](crate::Unloaded) and [`Loaded`](crate::Loaded) in place of exits and entries.
     pub fn load(&mut self, save: Save) {
-        self.hold([Step::Load(Box::new(save))]);
+        self.hold(Step::Load(Box::new(save)));
     }
 
     /// Answers a game guard from now on, if the chart has it. A guard that is asked before it has

@@ -25,6 +25,8 @@ use crate::{
 pub(crate) struct Ticked {
     /// When it wrote the agents. One that has another moment has been written since.
     moment: Tick,
+    /// The last change of the chart assets by then.
+    charts: Tick,
     unsteady: EntityHashSet,
 }
 
@@ -44,7 +46,8 @@ pub(crate) fn load(
     mut seeds: ResMut<Seeds>,
     mut agents: Query<(Entity, &mut Agent, Option<Ref<ClipLengths>>)>,
 ) {
-    let (has_new_charts, Ticked { moment, unsteady }) = (assets.is_changed(), &*ticked);
+    let Ticked { moment, charts, unsteady } = &*ticked;
+    let has_new_charts = assets.last_changed() != *charts;
     agents.iter_mut().for_each(|(entity, mut agent, lengths)| {
         if has_new_charts
             || agent.last_changed() != *moment
@@ -65,19 +68,25 @@ pub(crate) fn tick(
     mut notices: Local<Vec<(Option<u64>, Entity, Notice)>>,
 ) {
     log.next_frame();
-    let (dt, steady, mut jumpers) = (time.delta(), Some(assets.last_changed()), Vec::new());
-    ticked.moment = now.this_run();
+    let (dt, charts) = (time.delta(), assets.last_changed());
+    (ticked.moment, ticked.charts) = (now.this_run(), charts);
     ticked.unsteady.clear();
+    let mut jumpers = Vec::new();
     // Behind a pointer, the rare part does not keep the usual one from being inlined.
     let wake: &mut dyn FnMut(Entity, &mut Agent) = &mut |entity, agent| {
-        ticked.unsteady.extend((agent.steady_since != steady).then_some(entity));
+        if agent.steady_for != Some(charts) {
+            ticked.unsteady.insert(entity);
+        }
         let seed = agent.details.seed;
         let send = &mut |notice| notices.push((seed, entity, notice));
-        jumpers.extend(agent.tick(entity, dt, send, &mut log).then_some(entity));
+        if agent.tick(entity, dt, send, &mut log) {
+            jumpers.push(entity);
+        }
     };
     agents.iter_mut().for_each(|(entity, agent)| {
+        // This gives each agent the tick's moment, even one that sleeps.
         let agent = agent.into_inner();
-        let machine = agent.machine.as_mut().filter(|_| agent.steady_since == steady);
+        let machine = agent.machine.as_mut().filter(|_| agent.steady_for == Some(charts));
         if !machine.is_some_and(|it| it.sleep_through(dt)) {
             wake(entity, agent);
         }
@@ -115,7 +124,7 @@ impl Agent {
         match self.details.subscription.poll(assets, lengths) {
             Some(chart) if self.machine.is_some() => {
                 self.details.next_chart = Some(chart);
-                self.hold([Step::AwaitChart]);
+                self.hold(Step::AwaitChart);
             }
             Some(chart) => {
                 let seed = self.details.seed.unwrap_or_else(|| seeds.draw());
@@ -126,7 +135,7 @@ impl Agent {
             None => {}
         }
         let is_steady = !self.holds_back() && !self.details.subscription.is_waiting();
-        self.steady_since = is_steady.then(|| assets.last_changed());
+        self.steady_for = is_steady.then(|| assets.last_changed());
     }
 
     /// Returns whether it has taken on a save or another chart.

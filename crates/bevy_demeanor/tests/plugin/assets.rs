@@ -147,6 +147,25 @@ fn an_agent_that_was_disabled_during_an_edit_gets_the_new_chart() {
 }
 
 #[test]
+fn an_agent_that_was_disabled_in_a_pause_gets_an_edit_before_its_next_tick() {
+    let mut app = crate::app();
+    #[derive(Resource)]
+    struct Paused;
+    app.configure_sets(Update, DemeanorSystems::Tick.run_if(not(resource_exists::<Paused>)));
+    let handle = chart(&mut app, "states: { old: }");
+    let enemy = app.world_mut().spawn(Agent::new(handle.clone())).id();
+    assert_eq!(log_after(&mut app, 3), "+old");
+
+    app.insert_resource(Paused).world_mut().entity_mut(enemy).insert(Disabled);
+    let edited = ChartAsset::parse("test.yaml", "states: { new: }").unwrap();
+    app.world_mut().resource_mut::<Assets<ChartAsset>>().insert(&handle, edited).unwrap();
+    frames(&mut app, 3);
+    app.world_mut().entity_mut(enemy).remove::<Disabled>();
+    app.world_mut().remove_resource::<Paused>();
+    assert_eq!(log_after(&mut app, 1), "-old +new");
+}
+
+#[test]
 fn a_chart_that_is_set_just_before_a_tick_is_taken_on_in_the_next_frame() {
     let mut app = crate::app();
     let [old, new] = ["states: { old: }", "states: { new: }"].map(|it| chart(&mut app, it));

@@ -148,6 +148,8 @@ impl MachineAccess for Machine {
 
     fn stop_tracing(&mut self) {
         self.chores.iter_mut().for_each(|it| it.recorder.trace = None);
+        // Without chores, the next calls take the fast path again.
+        self.chores.take_if(|it| it.orders.is_empty() && !it.recorder.is_on());
     }
 
     fn recording_from<'a>(
