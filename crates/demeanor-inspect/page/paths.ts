@@ -16,6 +16,9 @@ export function keysOf(state: string): Path {
   return state ? state.split("/").flatMap((name) => ["states", name]) : [];
 }
 
+/** Whether a transition stands in the file by itself. One from another file has no path. */
+export const isOwn = (path?: Path | null): path is Path => !!path && path[0] !== "templates";
+
 export function isKeys(value: Value | undefined): value is Keys {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

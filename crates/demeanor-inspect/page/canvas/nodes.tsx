@@ -4,7 +4,7 @@ import type { Node, NodeProps } from "@xyflow/react";
 import { memo, type PointerEvent } from "react";
 import { makeInitial, startTransition } from "../edit/commands";
 import { variables } from "../notes";
-import { keysOf, valueAt } from "../paths";
+import { isOwn, keysOf, valueAt } from "../paths";
 import { canEdit, isEditor, type Page, page, select, usePage } from "../store";
 import type { Pair, Problem } from "../types";
 import { camera } from "./camera";
@@ -47,7 +47,7 @@ function TransitionRow({ text, transition }: { text: string; transition: number 
   const isSelected = usePage(({ transition }) => transition?.state === state && transition.position === position);
   const isInherited = usePage(({ file }) => {
     const { path = ["states"] } = file?.states[source]?.transitions[position] ?? {};
-    return !file?.refusal && (path === null || path[0] === "templates");
+    return !file?.refusal && !isOwn(path);
   });
   const findings = useFindings(state, position);
   return (

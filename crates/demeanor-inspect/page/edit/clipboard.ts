@@ -1,6 +1,6 @@
 // The clipboard holds pieces of the file as they are written, so they can be pasted in any editor.
 
-import { isSame, keysOf, nameOf, outermost, parentOf, valueAt } from "../paths";
+import { isOwn, isSame, keysOf, nameOf, outermost, parentOf, valueAt } from "../paths";
 import { page, select } from "../store";
 import type { Path } from "../types";
 import { change } from "./changes";
@@ -27,7 +27,7 @@ export function copy(): string {
   const [found, states] = [transition && findTransition(page(), transition), outermost(selected)];
   const pieces = found ? [textAt(found.path)] : states.map((it) => textAt(keysOf(it)));
   // Of a state that has a base, the file has only a part.
-  const isPart = found ? found.path?.[0] === "templates" : file?.own.extends;
+  const isPart = found ? !isOwn(found.path) : file?.own.extends;
   if (!isPart && pieces.every((it) => it && !/[\s[{][&*]\w|^"/.test(it))) {
     return pieces.map((it) => `${found && it?.startsWith("{") ? "- " : ""}${it}\n`).join("");
   }

@@ -3,7 +3,7 @@
 import { currentPositions, PADDING, placed } from "../canvas/arrange";
 import type { Point } from "../canvas/geometry";
 import { movedKey } from "../canvas/scene";
-import { childOf, isSame, keysAt, keysOf, listOf, nameOf, outermost, parentOf, valueAt } from "../paths";
+import { childOf, isOwn, isSame, keysAt, keysOf, listOf, nameOf, outermost, parentOf, valueAt } from "../paths";
 import { type Page, page, select, showPanel, update } from "../store";
 import type { Edit, Keys, Path, Positions, Problem, TransitionRef, Value } from "../types";
 import { change } from "./changes";
@@ -130,7 +130,7 @@ export function findTransition({ file }: Page, { state, position }: TransitionRe
 function ownTransition(): Path | null {
   const { transition } = page();
   const path = transition && findTransition(page(), transition)?.path;
-  if (path && path[0] !== "templates") return path;
+  if (isOwn(path)) return path;
   if (transition)
     refuse(
       "this transition comes from a base chart or a template",
@@ -212,7 +212,7 @@ export function removeSelection(): void {
   const along = { selected: [], transition: null };
   if (newTarget !== null) {
     select([]);
-  } else if (transition && found?.whole.id && (!found.path || found.path[0] === "templates")) {
+  } else if (transition && found?.whole.id && !isOwn(found.path)) {
     const path = [...keysOf(transition.state), "remove"];
     change([{ edit: "set", path, value: [...listOf(valueAt(file?.own, path)), found.whole.id] }], { along });
   } else if (transition) {

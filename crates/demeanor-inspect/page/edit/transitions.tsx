@@ -4,9 +4,9 @@ import { choose } from "../canvas/gestures";
 import { useFindings } from "../canvas/nodes";
 import { Input, oneOf } from "../Input";
 import { Note, Problems, Section } from "../notes";
-import { isKeys, keysAt, keysOf, listOf, nameOf } from "../paths";
+import { isKeys, isOwn, keysAt, keysOf, listOf, nameOf } from "../paths";
 import { page, select, showPanel, update, usePage } from "../store";
-import type { ChartFile, Keys, Origin, Path, TransitionRef, Value } from "../types";
+import type { ChartFile, Keys, Origin, TransitionRef, Value } from "../types";
 import {
   addTransition,
   findTransition,
@@ -26,8 +26,6 @@ const ANY = "(any state)";
 const NOWHERE = "(nowhere: only run actions)";
 const USUAL = ["on", "if", "after", "to", "do"];
 const CONDITIONS = ["on", "if", "after", "every", "at"];
-
-const isOwn = (path: Path | null): path is Path => path !== null && path[0] !== "templates";
 
 export function SourceNote({ file, origin, advice }: { file: ChartFile; origin: Origin; advice: string }) {
   const show = () => {
