@@ -12,6 +12,7 @@ use crate::{
     error::{Error, Result},
     persist::{Adjustment, Order},
     step::{Call, Goto, Host, View},
+    value::Bits,
 };
 
 #[derive(Default)]
@@ -51,6 +52,11 @@ impl Machine {
             let line = self.load_line();
             self.chores.get_or_insert_default().recorder.write(line);
         }
+    }
+
+    #[cold]
+    pub(super) fn record_set(&mut self, param: u32, bits: Bits) {
+        self.recorder().into_iter().for_each(|(recorder, view)| recorder.set(view, param, bits));
     }
 
     /// Orders are left out, since each is recorded when it is carried out.

@@ -222,9 +222,8 @@ impl Machine {
     #[inline]
     pub fn set<'v, V: Into<Arg<'v>>>(&mut self, param: impl ParamOf<V>, value: V) -> Result<()> {
         let (param, bits) = self.chart.check_param(param, value.into())?;
-        if let Some((recorder, view)) = self.recorder() {
-            std::hint::cold_path();
-            recorder.set(view, param, bits);
+        if self.chores.is_some() {
+            self.record_set(param, bits);
         }
         self.agent.set_param(&self.chart, param, bits, true);
         Ok(())
