@@ -12,6 +12,7 @@ impl StateDef {
     /// ```
     /// let attack = demeanor::StateDef::new("attack").lock(0.6).on_enter("combo = combo + 1");
     /// ```
+    #[inline(always)]
     pub fn new(name: impl Name) -> Self {
         Self { name: name.into(), ..Self::default() }
     }

@@ -86,6 +86,12 @@ impl Text {
         }
     }
 
+    /// Apart from `eq`, which stays small.
+    #[cold]
+    fn has_words_of(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+
     /// Where they were read.
     pub fn place(&self) -> Option<Place> {
         if let Form::Words(_, place) = self.0 { place } else { None }
@@ -218,7 +224,7 @@ impl PartialEq for Text {
         match (&self.0, &other.0) {
             (Form::Words(own, _), Form::Words(other, _)) => own == other,
             (Form::Typed(own, _), Form::Typed(other, _)) => own == other,
-            _ => self.as_str() == other.as_str(),
+            _ => self.has_words_of(other),
         }
     }
 }

@@ -127,7 +127,7 @@ impl ChartBuilder {
 
     /// Adds a state at the top level. The first is the initial one.
     pub fn state(self, state: impl Into<StateDef>) -> Self {
-        self.then(Instruction::Change(None, Change::AddState(state.into().into())))
+        self.top_state(Box::new(state.into()), false)
     }
 
     /// Adds a state inside one that was added before.
@@ -197,9 +197,12 @@ impl ChartBuilder {
         }
     }
 
-    /// Like [`state`](Self::state), where a name that is taken further in is surely a mistake.
-    pub(crate) fn new_state(self, state: StateDef) -> Self {
-        self.then(Instruction::NewState(state.into()))
+    /// Like [`state`](Self::state). On a base, a name that is taken further in is surely a mistake.
+    pub(crate) fn top_state(self, state: Box<StateDef>, has_base: bool) -> Self {
+        self.then(match has_base {
+            true => Instruction::NewState(state),
+            false => Instruction::Change(None, Change::AddState(state)),
+        })
     }
 
     /// Adds a piece of a chart. Its root's states and transitions go to `state`, or to the root.
@@ -262,6 +265,10 @@ impl ChartBuilder {
     }
 
     fn then(mut self, instruction: Instruction) -> Self {
+        // Room for a machine of the usual size, which a game may describe for each enemy.
+        if self.instructions.is_empty() {
+            self.instructions.reserve(16);
+        }
         self.instructions.push(instruction);
         self
     }

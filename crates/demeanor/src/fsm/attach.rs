@@ -76,7 +76,7 @@ macro_rules! methods {
                 state: impl Into<StateDef>,
                 object: impl StateObject<T, L> + Keep<S> + $object,
             ) -> Self {
-                let state = state.into();
+                let state = Box::new(state.into());
                 self.bind(state.name.as_str(), object).add_state(state)
             }
 

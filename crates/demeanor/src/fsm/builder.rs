@@ -210,13 +210,9 @@ impl<T: 'static, L: Lend<T>, M, S> FsmBuilder<T, L, M, S> {
         self.change(|chart| chart.policy(model, policy))
     }
 
-    pub(super) fn add_state(self, state: StateDef) -> Self {
-        let add = if self.parts.description.origin.has_base {
-            ChartBuilder::new_state
-        } else {
-            ChartBuilder::state
-        };
-        self.change(|chart| add(chart, state))
+    pub(super) fn add_state(self, state: Box<StateDef>) -> Self {
+        let has_base = self.parts.description.origin.has_base;
+        self.change(|chart| chart.top_state(state, has_base))
     }
 
     pub(super) fn attach(mut self, name: Text, role: Role, place: Place) -> Self {
