@@ -153,6 +153,7 @@ impl Page {
         &self.cells[block * LANES * layout.stored_cells()..][..LANES * layout.stored_cells()]
     }
 
+    #[inline]
     pub fn generations(&self, block: usize) -> &[u16; LANES] {
         &self.generations.as_chunks().0[block]
     }

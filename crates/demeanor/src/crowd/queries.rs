@@ -145,9 +145,11 @@ impl Crowd {
         task: T,
     ) -> Result<impl Iterator<Item = AgentId> + use<'_, T>> {
         let task = self.world.chart.task(task)?.index();
-        Ok((0..self.seats.count).step_by(LANES).map(Seat::of).flat_map(move |first| {
-            let page = &self.pages[first.page];
-            ones(page.tasks[task][first.block]).map(move |lane| page.agent(Seat { lane, ..first }))
+        Ok(self.pages.iter().enumerate().flat_map(move |(number, page)| {
+            let blocks = page.tasks[task].iter().enumerate().filter(|(_, mask)| **mask != 0);
+            blocks.flat_map(move |(block, &mask)| {
+                agents_of((page, Seat { page: number, block, lane: 0 }, mask))
+            })
         }))
     }
 
@@ -311,5 +313,7 @@ impl Crowd {
 
 #[inline]
 fn agents_of((page, first, mask): (&Page, Seat, u64)) -> impl Iterator<Item = AgentId> {
-    ones(mask).map(move |lane| page.agent(Seat { lane, ..first }))
+    let (start, generations) = (first.index(), page.generations(first.block));
+    ones(mask)
+        .map(move |lane| AgentId { index: (start + lane) as u32, generation: generations[lane] })
 }
