@@ -54,7 +54,7 @@ namespace Demeanor.Engine
                 else if (param.Restore(Literal.Read(value.Text)) is int bits && restored.Add(param)) agent.SetParam(param.Index, param.Clamp(bits));
                 else if (Literal.Read(value.Text).Word is string word) reasons[param] = $"it can no longer be `{word}`";
             }
-            foreach (Variable param in chart.Params.Except(restored)) report.Default("parameter", param.Name, reasons.GetValueOrDefault(param));
+            foreach (Variable param in chart.Params.Except(restored)) report.Default("parameter", param.Name, reasons.TryGetValue(param, out string reason) ? reason : null);
             report.AddRange(dropped);
         }
 
