@@ -17,7 +17,7 @@ namespace Demeanor.Tests
             near.AddState(Mode.Patrol).Tick(1);
             far.Tick(1);
             Assert.Equal(("1 +rush", "1", 3), (near.Owner.TakeLog(), far.Owner.TakeLog(), Walker.Spawn(null).Chart.States.Count));
-            Assert.Throws<DemeanorException>("() => new Counting()", () => new StateMachineTemplate<Enemy>(it => it.AddState("a", new Counting())).Create(null));
+            Assert.Throws<DemeanorException>("() => new Counting()", () => new StateMachineTemplate<Enemy>(it => it.AddState("a", new Counting())).Spawn(null));
         }
 
         public static void WhatADescriptionSubscribesHearsEachMachine()
