@@ -34,7 +34,6 @@ pub struct AgentCrowd {
     crowd: Option<Crowd>,
     /// By each agent's index.
     members: Vec<Option<(AgentId, Entity)>>,
-
     /// How many of the crowd's loads, reloads and restores the members have followed.
     jumps_seen: u64,
 }

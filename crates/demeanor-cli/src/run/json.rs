@@ -1,19 +1,12 @@
 //! The output for programs: one object on each line.
 
-use demeanor::{Explanation, Machine, Named, Playing, StateId};
+use demeanor::{Explanation, Machine, Named, Playing, tooling::MachineAccess};
 use serde_json::{Map, Value as Json, json};
 
 use super::{
     game::LogEntry,
     numbers::{seconds, value},
 };
-
-/// The paths of those states that are not followed by a child of theirs.
-fn innermost(states: &[Named<StateId>]) -> Vec<String> {
-    let parent_at = |at| states.get(at).and_then(|it: &Named<StateId>| it.parent()).map(Named::id);
-    let leaves = states.iter().enumerate().filter(|&(at, it)| parent_at(at + 1) != Some(it.id()));
-    leaves.map(|(_, it)| it.path()).collect()
-}
 
 pub fn line(machine: &Machine, log: &[LogEntry], why: Option<Vec<Explanation>>) -> String {
     let params = machine.chart().params().map(|param| {
@@ -25,7 +18,7 @@ pub fn line(machine: &Machine, log: &[LogEntry], why: Option<Vec<Explanation>>) 
     let mut object = json!({
         "time": seconds(machine.time()),
         "active": machine.leaves().map(Named::path).collect::<Vec<_>>(),
-        "suspended": innermost(&machine.suspended().collect::<Vec<_>>()),
+        "suspended": machine.suspended_leaves().map(Named::path).collect::<Vec<_>>(),
         "log": log.iter().filter(|entry| entry.is_official()).map(LogEntry::to_string).collect::<Vec<_>>(),
         "params": params.collect::<Map<_, _>>(),
         "finished": machine.is_finished(),

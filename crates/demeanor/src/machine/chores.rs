@@ -140,14 +140,18 @@ impl Machine {
         }
     }
 
+    /// Without chores, the next calls take the fast path again.
+    pub(crate) fn drop_idle_chores(&mut self) {
+        self.chores.take_if(|it| it.orders.is_empty() && !it.recorder.is_on());
+    }
+
     /// Returns the mistakes in them together.
     pub(crate) fn carry_out_waiting_orders(&mut self, host: &mut impl Host) -> Result<()> {
         let Some(chores) = self.chores.as_mut().filter(|it| !it.orders.is_empty()) else {
             return Ok(());
         };
         let orders = std::mem::take(&mut chores.orders).into_iter();
-        // Without chores, the next calls take the fast path again.
-        self.chores.take_if(|it| !it.recorder.is_on());
+        self.drop_idle_chores();
         let errors: Vec<Error> =
             orders.filter_map(|order| self.carry_out(order, host).err()).collect();
         let problems = errors.iter().flat_map(Error::diagnostics).cloned();

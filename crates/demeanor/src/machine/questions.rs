@@ -32,6 +32,11 @@ impl Machine {
         self.agent.waiting.stack.all().map(|it| self.chart.named(it.state))
     }
 
+    pub(crate) fn suspended_leaves(&self) -> impl Iterator<Item = Named<'_, StateId>> {
+        let (stack, tree) = (&self.agent.waiting.stack, &self.chart.hierarchy);
+        self.suspended().filter(|it| stack.within(it.ix() + 1..tree[it.ix()].end).next().is_none())
+    }
+
     /// What is left of a cooldown that transitions share. It is zero once that is over.
     pub fn cooldown_left(&self, cooldown: impl Lookup<CooldownId>) -> Result<Duration> {
         self.view().cooldown_left(cooldown)

@@ -91,6 +91,9 @@ pub trait MachineAccess {
     /// Carries out every order, and returns the mistakes in them together.
     fn carry_out_orders(&mut self, host: &mut impl Host) -> Result<()>;
 
+    /// The innermost suspended states, in file order.
+    fn suspended_leaves(&self) -> impl Iterator<Item = Named<'_, StateId>>;
+
     /// Stands for a tick, if nothing would happen in that but `update` hooks. Returns whether it did.
     fn sleep_through(&mut self, dt: Duration) -> bool;
 
@@ -132,6 +135,10 @@ impl MachineAccess for Machine {
         self.carry_out_waiting_orders(host)
     }
 
+    fn suspended_leaves(&self) -> impl Iterator<Item = Named<'_, StateId>> {
+        self.suspended_leaves()
+    }
+
     #[inline(always)]
     fn sleep_through(&mut self, dt: Duration) -> bool {
         self.sleep_through(dt)
@@ -148,8 +155,7 @@ impl MachineAccess for Machine {
 
     fn stop_tracing(&mut self) {
         self.chores.iter_mut().for_each(|it| it.recorder.trace = None);
-        // Without chores, the next calls take the fast path again.
-        self.chores.take_if(|it| it.orders.is_empty() && !it.recorder.is_on());
+        self.drop_idle_chores();
     }
 
     fn recording_from<'a>(

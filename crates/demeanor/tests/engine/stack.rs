@@ -1,4 +1,4 @@
-use demeanor::{Cx, Fsm, Machine, Name, Named, State};
+use demeanor::{Cx, Fsm, Machine, Name, Named, State, tooling::MachineAccess};
 
 use crate::support::{Rig, chart, refusal};
 
@@ -54,8 +54,8 @@ fn an_ordinary_transition_exits_each_layer_and_history_returns_to_the_bottom() {
     let mut rig = Rig::new(MENUS);
     ["fight", "pause", "options"].iter().for_each(|event| _ = rig.send(event));
     assert_eq!(
-        rig.machine.suspended().map(Named::name).collect::<Vec<_>>(),
-        ["game", "fight", "pause"]
+        rig.machine.suspended_leaves().map(Named::name).collect::<Vec<_>>(),
+        ["fight", "pause"]
     );
     assert_eq!(rig.send("quit"), "-options -pause -fight -game +title");
     assert_eq!(rig.send("go"), "-title +game load +fight");
